@@ -1,0 +1,144 @@
+// Package diff finds the fields in which two objects differ.
+package diff
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Difference is one value that was added (Old is nil), removed (New is nil) or changed.
+type Difference struct {
+	Path     manifest.Path
+	Old, New tree.Value
+	// Reordered says that the list at Path has its items in another order.
+	// Old and New then list the items' names.
+	Reordered bool
+}
+
+// Values lists the differences in a stable order. Maps are compared field by field, even when
+// one side lacks them; a list item that only one side has is a single difference.
+func Values(before, after tree.Value) []Difference {
+	var found differences
+	found.values(nil, before, after)
+	return found
+}
+
+type differences []Difference
+
+func (d *differences) values(path manifest.Path, before, after tree.Value) {
+	switch {
+	case tree.Equal(before, after):
+	case bothAre[manifest.Fields](before, after) && len(tree.Map(before))+len(tree.Map(after)) > 0:
+		d.fields(path, tree.Map(before), tree.Map(after))
+	case bothAre[[]tree.Value](before, after) && holdsMaps(slices.Concat(tree.List(before), tree.List(after))):
+		d.items(path, tree.List(before), tree.List(after))
+	default:
+		*d = append(*d, Difference{Path: path, Old: before, New: after})
+	}
+}
+
+// bothAre counts an absent value as an empty T.
+func bothAre[T any](a, b tree.Value) bool {
+	_, aIs := a.(T)
+	_, bIs := b.(T)
+	return (aIs || a == nil) && (bIs || b == nil)
+}
+
+func holdsMaps(items []tree.Value) bool {
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item tree.Value) bool { return tree.Map(item) == nil })
+}
+
+func (d *differences) fields(path manifest.Path, before, after manifest.Fields) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !tree.Equal(before[name], after[name]) {
+			d.values(path.Field(name), before[name], after[name])
+		}
+	}
+}
+
+func (d *differences) items(path manifest.Path, before, after []tree.Value) {
+	if key := tree.ListKey(before, after); key != "" {
+		d.namedItems(path, key, before, after)
+	} else {
+		d.unnamedItems(path, before, after)
+	}
+}
+
+func (d *differences) namedItems(path manifest.Path, key string, before, after []tree.Value) {
+	byName := func(items []tree.Value) map[string]tree.Value {
+		named := make(map[string]tree.Value, len(items))
+		for _, item := range items {
+			named[tree.ItemName(item, key)] = item
+		}
+		return named
+	}
+	was, is := byName(before), byName(after)
+	var oldOrder, newOrder []tree.Value
+	for index, item := range before {
+		if name := tree.ItemName(item, key); is[name] == nil {
+			*d = append(*d, Difference{Path: path.NamedItem(index, key, name), Old: item})
+		} else {
+			oldOrder = append(oldOrder, name)
+		}
+	}
+	for index, item := range after {
+		if name := tree.ItemName(item, key); was[name] == nil {
+			*d = append(*d, Difference{Path: path.NamedItem(index, key, name), New: item})
+		} else {
+			newOrder = append(newOrder, name)
+			d.values(path.NamedItem(index, key, name), was[name], item)
+		}
+	}
+	if !tree.Equal(oldOrder, newOrder) {
+		*d = append(*d, Difference{Path: path, Old: oldOrder, New: newOrder, Reordered: true})
+	}
+}
+
+// unnamedItems sets aside the items that both lists have, so that one insertion does not show as
+// an edit to every later item, and pairs the rest in order if there are as many on each side.
+func (d *differences) unnamedItems(path manifest.Path, before, after []tree.Value) {
+	var removed, added []int
+	kept := make([]bool, len(after))
+	for i, item := range before {
+		if j := firstUnkept(after, kept, item, i); j >= 0 {
+			kept[j] = true
+		} else {
+			removed = append(removed, i)
+		}
+	}
+	for j := range after {
+		if !kept[j] {
+			added = append(added, j)
+		}
+	}
+	switch {
+	case len(removed)+len(added) == 0:
+		*d = append(*d, Difference{Path: path, Old: before, New: after, Reordered: true})
+	case len(removed) == len(added):
+		for n, j := range added {
+			d.values(path.Item(j), before[removed[n]], after[j])
+		}
+	default:
+		for _, i := range removed {
+			*d = append(*d, Difference{Path: path.Item(i), Old: before[i]})
+		}
+		for _, j := range added {
+			*d = append(*d, Difference{Path: path.Item(j), New: after[j]})
+		}
+	}
+}
+
+// firstUnkept starts at the item's own index, where it nearly always is.
+func firstUnkept(items []tree.Value, kept []bool, item tree.Value, start int) int {
+	for offset := range items {
+		if j := (start + offset) % len(items); !kept[j] && tree.Equal(items[j], item) {
+			return j
+		}
+	}
+	return -1
+}

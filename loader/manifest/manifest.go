@@ -1,0 +1,71 @@
+// Package manifest holds the input types that the loader produces and the analysis reads.
+// It does no I/O.
+package manifest
+
+// Change is what is about to be applied: each target, before and after.
+type Change struct {
+	// Targets are sorted by name.
+	Targets []Target
+	// Problems are the parts of the new side that could not be read.
+	Problems []Problem
+}
+
+// Target is a set of objects that is applied as one unit, such as a kustomize root.
+type Target struct {
+	Name     string
+	Old, New []*Object
+	// Context holds objects taken to exist, unchanged, on both sides, such as those whose new
+	// file could not be read. Rules look at them; the summary does not count them.
+	Context []*Object
+	// Gaps are the parts that this change touches and that could not be rendered.
+	Gaps     []Gap
+	Delivery Delivery
+}
+
+// Delivery is what the repository says about how a target reaches the cluster.
+// The zero value says nothing.
+type Delivery struct {
+	Applier Applier
+	// Force recreates an object whose update is refused.
+	Force bool
+	// Replace overwrites objects instead of merging into them.
+	Replace bool
+	// ServerSide uses server-side apply where the applier would not by default.
+	ServerSide bool
+	// ClientSide merges on the client where the applier would not by default, as Helm 3 does.
+	ClientSide bool
+	// KeepRemoved leaves objects in the cluster when they leave the manifests.
+	KeepRemoved bool
+	// Substitutes says that ${VAR} is expanded on the way, so any that is left is unknown.
+	Substitutes bool
+}
+
+// Applier is the program that sends manifests to the API server.
+type Applier string
+
+// The appliers that kdiff models.
+const (
+	ClientSide Applier = "client-side"
+	ServerSide Applier = "server-side"
+	Helm       Applier = "helm"
+	ArgoCD     Applier = "argocd"
+	Flux       Applier = "flux"
+)
+
+// Gap is a changed part of a target that kdiff cannot see into, such as a remote base.
+type Gap struct {
+	// Message says what changed. It holds no line number, since fingerprints cover it.
+	Message string
+	// Fix says how to give kdiff the missing piece.
+	Fix      string
+	Location Location
+}
+
+// Problem is input that could not be read. Message never holds a Secret's value.
+type Problem struct {
+	Message  string   `json:"message"`
+	Location Location `json:"location"`
+}
+
+// Error gives the problem with its place, as compilers print one.
+func (p Problem) Error() string { return p.Location.String() + ": " + p.Message }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+)
+
+// span is the life of an API, in minor releases. Zero stands for never.
+type span struct{ introduced, deprecated, removed int }
+
+type api struct {
+	schema.GroupVersionKind
+	span
+	clusterScoped bool
+}
+
+func (a api) resource() string {
+	plural, _ := meta.UnsafeGuessKindToResource(a.GroupVersionKind)
+	return plural.Resource
+}
+
+// allAPIs joins the kinds of k8s.io/api with what is known of the others.
+func allAPIs() ([]api, error) {
+	current, err := loadModule("")
+	if err != nil {
+		return nil, err
+	}
+	found := map[schema.GroupVersionKind]api{}
+	for gvk, goType := range scheme.Scheme.AllKnownTypes() {
+		declared, ok := current[typeName{goType.PkgPath(), goType.Name()}]
+		// An Eviction in policy is the body of a subresource, and not a resource.
+		if !ok || !declared.tagged("+genclient") || gvk.Group == "policy" && gvk.Kind == "Eviction" {
+			continue
+		}
+		found[gvk] = api{gvk, lifecycleOf(goType), declared.tagged("+genclient:nonNamespaced")}
+	}
+	for _, row := range supplement {
+		for kind := range strings.FieldsSeq(row.kinds) {
+			gvk := schema.FromAPIVersionAndKind(row.apiVersion, kind)
+			found[gvk] = api{gvk, row.span, found[gvk].clusterScoped || slices.Contains(clusterScopedElsewhere, kind)}
+		}
+	}
+	var all []api
+	for _, a := range found {
+		if a.introduced == 0 && a.Group != "" {
+			return nil, fmt.Errorf("%s has no lifecycle methods: add it to the supplement", a.GroupVersionKind)
+		}
+		all = append(all, a)
+	}
+	slices.SortFunc(all, func(a, b api) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.introduced, b.introduced),
+			cmp.Compare(a.Group, b.Group), cmp.Compare(a.Version, b.Version))
+	})
+	return all, nil
+}
+
+func lifecycleOf(goType reflect.Type) span {
+	minor := func(event string) int {
+		method := reflect.New(goType).MethodByName("APILifecycle" + event)
+		if !method.IsValid() {
+			return 0
+		}
+		return int(method.Call(nil)[1].Int())
+	}
+	return span{minor("Introduced"), minor("Deprecated"), minor("Removed")}
+}
+
+func (d declaration) tagged(tag string) bool {
+	return slices.ContainsFunc(d.comments, func(group *ast.CommentGroup) bool {
+		return slices.Contains(strings.Split(group.Text(), "\n"), tag)
+	})
+}

@@ -1,0 +1,211 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+
+	yamlnode "go.yaml.in/yaml/v3"
+	strictjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Document is one YAML or JSON value of a file, or one item of a List. It is its own Source.
+type Document struct {
+	manifest.Object
+
+	file         *File
+	offset, line int
+	isJSON       bool
+	// refusal is a fault that was found while splitting.
+	refusal string
+	// list and index say where an item of a List is.
+	list  *Document
+	index int
+
+	parseOnce sync.Once
+	value     any
+	fault     *Fault
+	// maySurprise says that Surprises has something to look for.
+	maySurprise bool
+
+	indexOnce sync.Once
+	positions *positions
+}
+
+// Fault is a document that is not a Kubernetes object.
+type Fault struct {
+	manifest.Problem
+	// Text is what could not be read, or nil if not even that is known.
+	Text []byte
+	// Foreign says that the text does not look as if it was meant as a manifest.
+	Foreign bool
+	// Template says that the text is input for a template engine.
+	Template bool
+}
+
+// File returns the file that holds the document.
+func (d *Document) File() *File { return d.file }
+
+// Value parses the document, whatever its shape.
+func (d *Document) Value() (any, *Fault) {
+	d.parseOnce.Do(func() { d.value, d.fault = d.parse() })
+	return d.value, d.fault
+}
+
+// Fields implements manifest.Source.
+func (d *Document) Fields() (manifest.Fields, error) {
+	value, fault := d.Value()
+	if fault != nil {
+		return nil, fault.Problem
+	}
+	fields, isMap := value.(manifest.Fields)
+	if !isMap {
+		return nil, d.notAnObject(value).Problem
+	}
+	return fields, nil
+}
+
+func (d *Document) parse() (any, *Fault) {
+	if fault := d.CheckLimits(); fault != nil {
+		return nil, fault
+	}
+	if d.refusal != "" {
+		return nil, d.faultAt(0, d.refusal)
+	}
+	text := d.Text
+	if !d.isJSON {
+		if !bytes.HasSuffix(text, []byte("\n")) {
+			text = append(bytes.Clone(text), '\n')
+		}
+		converted, err := yaml.YAMLToJSONStrict(text)
+		if err != nil {
+			d.maySurprise = true
+			if converted, err = yaml.YAMLToJSON(text); err != nil {
+				return nil, d.diagnose(err)
+			}
+		}
+		text = converted
+		d.maySurprise = d.maySurprise || bytes.Contains(text, []byte(`"true":`)) || bytes.Contains(text, []byte(`"false":`))
+	}
+	var value any
+	repeated, err := strictjson.UnmarshalStrict(text, &value, strictjson.DisallowDuplicateFields)
+	if err != nil {
+		return nil, d.diagnose(err)
+	}
+	d.maySurprise = d.maySurprise || len(repeated) > 0
+	if isDeeperThan(value, maxDepth) {
+		return nil, d.faultAt(0, tooDeep)
+	}
+	return value, nil
+}
+
+func (d *Document) parseNodes() *yamlnode.Node {
+	var root yamlnode.Node
+	if yamlnode.Unmarshal(d.Text, &root) != nil || len(root.Content) == 0 {
+		return nil
+	}
+	return root.Content[0]
+}
+
+// Objects returns the file's Kubernetes objects, with Lists opened, and its other documents.
+func (f *File) Objects() ([]*Document, []Fault) { return f.objects() }
+
+func (f *File) identify() (objects []*Document, faults []Fault) {
+	var unsure []*Document
+	for _, d := range f.Documents {
+		if f.hasRareBreaks || d.isJSON || d.refusal != "" || len(d.Text) > maxDocumentSize || !sniff(d.Text, &d.Object) {
+			unsure = append(unsure, d)
+		}
+	}
+	if len(unsure) == 0 {
+		return f.Documents, nil
+	}
+	parallel.Each(unsure, func(d *Document) { _, _ = d.Value() })
+	for _, d := range f.Documents {
+		candidates := []*Document{d}
+		if d.Kind == "" {
+			candidates = d.items()
+		}
+		for _, candidate := range candidates {
+			if fault := candidate.readIdentity(); fault != nil {
+				faults = append(faults, *fault)
+			} else {
+				objects = append(objects, candidate)
+			}
+		}
+	}
+	return objects, faults
+}
+
+// items returns what a parsed document stands for: nothing, itself, or the items of a List.
+func (d *Document) items() []*Document {
+	if d.value == nil && d.fault == nil {
+		return nil
+	}
+	list, _ := d.value.(manifest.Fields)
+	written, hasItems := list["items"]
+	values, isList := written.([]any)
+	if !hasItems || written != nil && !isList || String(list, "kind") == "" {
+		return []*Document{d}
+	}
+	items := make([]*Document, len(values))
+	for i, value := range values {
+		if fields, isMap := value.(manifest.Fields); isMap && fields["kind"] == nil && fields["apiVersion"] == nil {
+			fields = maps.Clone(fields)
+			fields["apiVersion"], fields["kind"] = list["apiVersion"], strings.TrimSuffix(String(list, "kind"), "List")
+			value = fields
+		}
+		item := &Document{file: d.file, list: d, index: i}
+		item.parseOnce.Do(func() { item.value = value })
+		item.Text, item.Source = Encode(value), item
+		items[i] = item
+	}
+	return items
+}
+
+func (d *Document) readIdentity() *Fault {
+	if d.Kind != "" {
+		return nil
+	}
+	if d.fault != nil {
+		return d.fault
+	}
+	fields, _ := d.value.(manifest.Fields)
+	if _, hasItems := fields["items"]; hasItems || String(fields, "apiVersion") == "" || String(fields, "kind") == "" {
+		return d.notAnObject(d.value)
+	}
+	for _, key := range []string{"name", "namespace"} {
+		switch Lookup(fields, "metadata", key).(type) {
+		case nil, string:
+		default:
+			return d.faultIn(manifest.Path{}.Field("metadata", key), fmt.Sprintf("metadata.%s is not a string; put it in quotes", key))
+		}
+	}
+	SetIdentity(&d.Object, fields)
+	return nil
+}
+
+// SetIdentity copies the identity that fields give to object.
+func SetIdentity(object *manifest.Object, fields manifest.Fields) {
+	object.APIVersion, object.Kind = String(fields, "apiVersion"), String(fields, "kind")
+	object.Namespace, object.Name = String(fields, "metadata", "namespace"), String(fields, "metadata", "name")
+	if object.Name == "" {
+		object.GenerateName = String(fields, "metadata", "generateName")
+	}
+}
+
+// Encode gives a parsed value as JSON in which its words can be searched for.
+func Encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It came from JSON.
+	return text.Bytes()
+}

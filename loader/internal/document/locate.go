@@ -1,0 +1,214 @@
+package document
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	yamlnode "go.yaml.in/yaml/v3"
+
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// maxExcerpt is the longest line that is worth showing.
+const maxExcerpt = 4096
+
+var (
+	secretHint   = Pattern(`(?i)secret|stringData|values|(?:^|\W)data\W`)
+	secretKind   = Pattern(`kind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b`)
+	secretFields = Pattern(`\b(?:data|stringData)\b`)
+)
+
+// positions indexes a document's text. It is built only for documents that are reported.
+type positions struct {
+	root       *yamlnode.Node
+	lineStarts []int
+	// mentionsSecret says that lines shared by several values must stay hidden.
+	mentionsSecret, hasAlias bool
+}
+
+func (d *Document) indexed() *positions {
+	d.indexOnce.Do(func() {
+		d.positions = &positions{lineStarts: []int{0}, hasAlias: mayHaveAlias(d.Text)}
+		if d.CheckLimits() != nil {
+			return
+		}
+		d.positions.root = d.parseNodes()
+		for _, word := range []string{"Secret", "secretGenerator", "valuesInline", "valuesLocal"} {
+			d.positions.mentionsSecret = d.positions.mentionsSecret || bytes.Contains(d.Text, []byte(word))
+		}
+		for i, c := range d.Text {
+			if c == '\n' {
+				d.positions.lineStarts = append(d.positions.lineStarts, i+1)
+			}
+		}
+	})
+	return d.positions
+}
+
+// Locate implements manifest.Source.
+func (d *Document) Locate(path manifest.Path) manifest.Location {
+	location, _ := d.Find(path)
+	return location
+}
+
+// Find is Locate, and also says whether path itself is written.
+func (d *Document) Find(path manifest.Path) (location manifest.Location, written bool) {
+	if d.list != nil {
+		location, written = d.list.Find(append(manifest.Path{}.Field("items").Item(d.index), path...))
+	} else {
+		location, written = d.find(path)
+	}
+	isValues := slices.ContainsFunc(path, func(step manifest.Step) bool { return strings.HasPrefix(step.Field, "values") })
+	if d.holdsSecret() || isValues && (strings.HasPrefix(d.Kind, "Helm") || strings.HasPrefix(d.Kind, "Application")) {
+		location.Excerpt = ""
+	}
+	return location, written
+}
+
+// holdsSecret says that the object is a Secret or carries one, as a template may.
+func (d *Document) holdsSecret() bool {
+	return d.Kind == "Secret" ||
+		d.Kind != "" && bytes.Contains(d.Text, []byte("Secret")) && secretKind().Match(d.Text) && secretFields().Match(d.Text)
+}
+
+func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
+	index := d.indexed()
+	if index.root == nil {
+		location := d.locateOffset(max(contentStart(d.Text), 0))
+		location.Excerpt = ""
+		return location, false
+	}
+	node, shown, written := index.root, index.root, true
+	isShared := node.Style&yamlnode.FlowStyle != 0
+	for _, step := range path {
+		key, value := child(node, step)
+		if written = value != nil; !written {
+			break
+		}
+		node, shown = resolved(value), value
+		if isScalar := node.Kind == yamlnode.ScalarNode && (node.Value != "" || node.Style != 0); isScalar {
+			shown = node
+		} else if key != nil {
+			shown = key
+		}
+		isShared = isShared || node.Style&yamlnode.FlowStyle != 0
+	}
+	location := d.locateNode(shown)
+	if index.mentionsSecret && (isShared && isCrowded(location.Excerpt) || d.Kind == "" && index.hasAlias) {
+		location.Excerpt = ""
+	}
+	return location, written
+}
+
+// isCrowded says that a line in flow style may hold more than one value.
+func isCrowded(line string) bool {
+	return strings.ContainsAny(strings.TrimRight(line, ",{[ "), ",{[")
+}
+
+func resolved(node *yamlnode.Node) *yamlnode.Node {
+	if node.Alias != nil {
+		return node.Alias
+	}
+	return node
+}
+
+func isMerge(key *yamlnode.Node) bool { return key.Tag == "!!merge" }
+
+// merged returns the maps that the value of a << key names.
+func merged(value *yamlnode.Node) []*yamlnode.Node {
+	if value = resolved(value); value.Kind == yamlnode.SequenceNode {
+		return value.Content
+	}
+	return []*yamlnode.Node{value}
+}
+
+// child follows one step as kubectl would: the last key wins, and so does a later merge.
+func child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) {
+	node = resolved(node)
+	if step.IsItem && node.Kind == yamlnode.SequenceNode {
+		i := selectItem(step, len(node.Content), func(i int, keys ...string) (string, bool) {
+			item := node.Content[i]
+			for _, key := range keys {
+				if _, item = child(item, manifest.Step{Field: key}); item == nil {
+					return "", false
+				}
+			}
+			return resolved(item).Value, true
+		})
+		if i >= 0 {
+			return nil, node.Content[i]
+		}
+	}
+	for i := len(node.Content) - 2; i >= 0 && !step.IsItem && node.Kind == yamlnode.MappingNode; i -= 2 {
+		if !isMerge(node.Content[i]) {
+			if resolved(node.Content[i]).Value == step.Field {
+				return node.Content[i], node.Content[i+1]
+			}
+			continue
+		}
+		for _, source := range merged(node.Content[i+1]) {
+			if key, value = child(source, step); value != nil {
+				return key, value
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (d *Document) locateNode(node *yamlnode.Node) manifest.Location {
+	starts := d.indexed().lineStarts
+	line := min(node.Line, len(starts)) - 1
+	text, _ := cutLine(d.Text[starts[line]:])
+	location := manifest.Location{File: d.file.Name, Line: d.line + line, Column: node.Column}
+	// JSON values may share a line, and the neighbour may be a Secret.
+	start, end := d.offset+starts[line], d.offset+starts[line]+len(text)
+	before := d.file.Text[bytes.LastIndexByte(d.file.Text[:start], '\n')+1 : start]
+	after, _ := cutLine(d.file.Text[end:])
+	location.Column += utf8.RuneCount(before)
+	if len(text) > maxExcerpt || len(before) > 0 || len(bytes.TrimSpace(after)) > 0 || d.file.hasRareBreaks {
+		return location
+	}
+	location.Excerpt = string(text)
+	if node.Kind == yamlnode.MappingNode && node.Style == 0 && len(node.Content) > 0 && node.Anchor == "" {
+		node = node.Content[0]
+	}
+	if runes := []rune(location.Excerpt); node.Kind == yamlnode.ScalarNode && node.Column <= len(runes) {
+		location.EndColumn = node.Column + tokenLength(string(runes[node.Column-1:]), node.Value)
+	}
+	return location
+}
+
+// tokenLength counts the code points of the scalar that starts text, as far as it is on that line.
+func tokenLength(text, value string) int {
+	end := len(strings.TrimRight(text, " "))
+	switch quote := text[0]; {
+	case quote == '"' || quote == '\'':
+		for i := 1; i < len(text); i++ {
+			if quote == '"' && text[i] == '\\' || quote == '\'' && strings.HasPrefix(text[i:], "''") {
+				i++
+			} else if text[i] == quote {
+				end = i + 1
+				break
+			}
+		}
+	case value != "" && strings.Contains(text, value):
+		end = strings.Index(text, value) + len(value)
+	}
+	return utf8.RuneCountInString(text[:end])
+}
+
+func (d *Document) locateOffset(offset int) manifest.Location {
+	at := d.offset + offset
+	start := bytes.LastIndexByte(d.file.Text[:at], '\n') + 1
+	location := manifest.Location{
+		File:   d.file.Name,
+		Line:   d.line + bytes.Count(d.Text[:offset], []byte("\n")),
+		Column: utf8.RuneCount(d.file.Text[start:at]) + 1,
+	}
+	if text, _ := cutLine(d.file.Text[start:]); len(text) <= maxExcerpt && start >= d.offset {
+		location.Excerpt = string(text)
+	}
+	return location
+}

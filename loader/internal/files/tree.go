@@ -1,0 +1,133 @@
+// Package files gives one view of a folder on disk and of a git revision.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// MaxSize is the size of the largest file that is read.
+const MaxSize = 256 << 20
+
+// ErrTooLarge is the error for a file past MaxSize.
+var ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
+
+// ErrLinkLoop is the error for symbolic links that never lead to a file.
+var ErrLinkLoop = errors.New("a loop of symbolic links")
+
+// SubmoduleError is the error for a path in a submodule, whose files another repository holds.
+type SubmoduleError struct{ Commit string }
+
+func (SubmoduleError) Error() string { return "in a git submodule" }
+
+// Store holds files under slash paths that are relative to its root. It is safe for concurrent use.
+type Store interface {
+	// Read returns a file's content, which the caller must not change.
+	Read(name string) ([]byte, error)
+	// Resolve follows symbolic links.
+	Resolve(name string) (target string, isDir bool, err error)
+	// List returns the files below a folder, sorted. It does not enter linked folders.
+	List(dir string) []string
+	// Ignored returns the files at or below name that List leaves out because git ignores them.
+	Ignored(name string) []string
+	// Prefetch says that these files are about to be read.
+	Prefetch(names []string)
+}
+
+// Tree is one side of a change.
+type Tree struct {
+	Store
+	// Root is the absolute folder that paths are relative to.
+	Root string
+	// Label is Root as the user knows it.
+	Label string
+
+	split parallel.Memo[string, splitFile]
+}
+
+type splitFile struct {
+	file  *document.File
+	fault *document.Fault
+}
+
+// Display gives the path of a file as reports show it.
+func (t *Tree) Display(name string) string { return path.Join(t.Label, name) }
+
+// Absolute gives the operating system's path for name.
+func (t *Tree) Absolute(name string) string { return filepath.Join(t.Root, filepath.FromSlash(name)) }
+
+// Relative is the inverse of Absolute.
+func (t *Tree) Relative(absolute string) string { return Relative(t.Root, absolute) }
+
+// Open reads a file and splits it into documents, once.
+func (t *Tree) Open(name string) (*document.File, *document.Fault) {
+	result := t.split.Get(name, func() splitFile {
+		data, err := t.Read(name)
+		if err != nil {
+			return splitFile{fault: Unreadable(t.Display(name), err)}
+		}
+		return splitFile{file: document.Split(t.Display(name), data)}
+	})
+	return result.file, result.fault
+}
+
+// IsFile reports whether name leads to a file.
+func (t *Tree) IsFile(name string) bool {
+	_, isDir, err := t.Resolve(name)
+	return err == nil && !isDir
+}
+
+// Unreadable is the fault of a file whose bytes could not be had.
+func Unreadable(name string, err error) *document.Fault {
+	return &document.Fault{Problem: manifest.Problem{Message: "cannot be read: " + Cause(err), Location: manifest.Location{File: name}}}
+}
+
+// Cause gives a file error without the operation and the path.
+func Cause(err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "no such file or folder"
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return err.Error()
+}
+
+// Relative gives the slash path from root to absolute.
+func Relative(root, absolute string) string {
+	relative, err := filepath.Rel(root, absolute)
+	if err != nil {
+		relative = absolute // It is on another drive.
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
+	if dir == "." {
+		return name != ".." && !strings.HasPrefix(name, "../")
+	}
+	return strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
+}
+
+// CommonFolder returns the deepest path that holds both a and b.
+func CommonFolder(a, b string) string {
+	for !Within(b, a) && a != "." {
+		a = path.Dir(a)
+	}
+	return a
+}
+
+// HasManifestExtension reports whether kubectl would read the file as part of a folder.
+func HasManifestExtension(name string) bool { return IsYAML(name) || path.Ext(name) == ".json" }
+
+// IsYAML reports whether a file is named as YAML.
+func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }

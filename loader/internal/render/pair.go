@@ -1,0 +1,279 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Pairing turns the two sides of a target into what the analysis reads.
+type Pairing struct {
+	// Counterpart gives the name on the new side of a file of the old side.
+	Counterpart func(oldFile string) string
+	// Forgiving says that what was broken before does not fail this change.
+	Forgiving bool
+}
+
+// side is a Result on its way into a Target.
+type side struct {
+	Result
+	index map[Identity]*manifest.Object
+	// shadowed are objects that a later one of the same identity replaces.
+	shadowed []*manifest.Object
+	// differing are the objects that the other side does not have, byte for byte.
+	differing []*manifest.Object
+}
+
+// Pair parses what differs, and keeps what cannot be seen on the new side from counting as deleted.
+func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.Problem) {
+	sides := parallel.Map([]Result{oldResult, newResult}, newSide)
+	before, after := sides[0], sides[1]
+	parallel.Range(2, func(i int) { sides[i].findDiffering(sides[1-i]) })
+	parallel.Each(slices.Concat(before.differing, after.differing), func(o *manifest.Object) { _, _ = o.Source.Fields() })
+	before.dropUnparsed()
+	after.dropUnparsed()
+	p.dropForeignFaults(before, after)
+
+	target := manifest.Target{New: after.Objects}
+	problems := p.judgeFaults(&target, before, after)
+	omitted, hidesObjects := omissionGaps(before, after)
+	target.Gaps = slices.Concat(target.Gaps, omitted, newSurprises(before, after))
+	target.Old = before.Objects
+	if hidesObjects || len(after.Faults) > 0 {
+		target.Old = nil
+		for _, object := range before.Objects {
+			if after.index[IdentityOf(object)] == nil && (hidesObjects || p.mayBeInFault(object, after)) {
+				target.Context = append(target.Context, object)
+			} else {
+				target.Old = append(target.Old, object)
+			}
+		}
+	}
+	return target, problems
+}
+
+func newSide(result Result) *side {
+	s := &side{Result: result, index: Index(result.Objects)}
+	s.Faults = slices.Clone(s.Faults)
+	if len(s.index) < len(s.Objects) {
+		s.Objects = slices.DeleteFunc(slices.Clone(s.Objects), func(object *manifest.Object) bool {
+			isShadowed := object.Name != "" && s.index[IdentityOf(object)] != object
+			if isShadowed {
+				s.shadowed = append(s.shadowed, object)
+			}
+			return isShadowed
+		})
+	}
+	return s
+}
+
+func (s *side) findDiffering(other *side) {
+	for i, object := range s.Objects {
+		if i < len(other.Objects) && bytes.Equal(object.Text, other.Objects[i].Text) {
+			continue
+		}
+		if twin := other.index[IdentityOf(object)]; twin == nil || !bytes.Equal(object.Text, twin.Text) {
+			s.differing = append(s.differing, object)
+		}
+	}
+}
+
+// dropUnparsed turns objects whose identity was readable, but not their body, into faults.
+func (s *side) dropUnparsed() {
+	broken := map[*manifest.Object]bool{}
+	for _, object := range s.differing {
+		if d, isDocument := object.Source.(*document.Document); isDocument {
+			if _, fault := d.Value(); fault != nil {
+				s.Faults = append(s.Faults, *fault)
+				s.Faults[len(s.Faults)-1].Foreign = false
+				broken[object] = true
+				delete(s.index, IdentityOf(object))
+			}
+		}
+	}
+	if len(broken) > 0 {
+		s.Objects = slices.DeleteFunc(slices.Clone(s.Objects), func(object *manifest.Object) bool { return broken[object] })
+	}
+}
+
+// dropForeignFaults passes over files that neither look like manifests nor used to hold any.
+func (p Pairing) dropForeignFaults(before, after *side) {
+	before.Faults = slices.DeleteFunc(before.Faults, func(fault document.Fault) bool { return fault.Foreign })
+	if len(after.Faults) == 0 {
+		return
+	}
+	held := p.filesOf(before.differing)
+	after.Faults = slices.DeleteFunc(after.Faults, func(fault document.Fault) bool { return fault.Foreign && !held[fault.Location.File] })
+}
+
+// filesOf returns the new names of the files that hold some old objects.
+func (p Pairing) filesOf(objects []*manifest.Object) map[string]bool {
+	names := map[string]bool{}
+	for _, object := range objects {
+		names[p.Counterpart(fileOf(object))] = true
+	}
+	return names
+}
+
+func fileOf(object *manifest.Object) string {
+	if d, isDocument := object.Source.(*document.Document); isDocument {
+		return d.File().Name
+	}
+	return object.Source.Locate(nil).File
+}
+
+func (p Pairing) mayBeInFault(object *manifest.Object, after *side) bool {
+	if after.Failed {
+		return true
+	}
+	file, name := p.Counterpart(fileOf(object)), []byte(IdentityOf(object).Name)
+	return slices.ContainsFunc(after.Faults, func(fault document.Fault) bool {
+		return fault.Text == nil || fault.Location.File == file || bytes.Contains(fault.Text, name)
+	})
+}
+
+// judgeFaults returns the faults that fail the run, and adds gaps for the others.
+func (p Pairing) judgeFaults(target *manifest.Target, before, after *side) (problems []manifest.Problem) {
+	if len(before.Faults)+len(after.Faults) == 0 {
+		return nil
+	}
+	wasBroken, isBroken, sameText := map[string]int{}, map[string]bool{}, map[string]bool{}
+	for _, fault := range before.Faults {
+		wasBroken[p.Counterpart(fault.Location.File)]++
+		sameText[string(fault.Text)] = fault.Text != nil
+	}
+	var touched []document.Fault
+	for _, fault := range after.Faults {
+		isBroken[fault.Location.File] = true
+		if p.Forgiving && !after.Failed && sameText[string(fault.Text)] {
+			wasBroken[fault.Location.File]--
+		} else {
+			touched = append(touched, fault)
+		}
+	}
+	held := p.filesOf(before.differing)
+	for _, fault := range touched {
+		gap := manifest.Gap{Fix: "repair it, or exclude it in .kdiff.yaml", Location: fault.Location}
+		switch file := fault.Location.File; {
+		case p.Forgiving && (before.Failed && after.Failed || wasBroken[file] > 0):
+			wasBroken[file]--
+			gap.Message = "this could not be read before the change either: " + fault.Message
+		case p.Forgiving && fault.Template && !held[file] && !after.Failed:
+			gap.Message = "a template changed, which kdiff cannot render"
+			gap.Fix = "compare its output with kdiff OLD NEW, or exclude it in .kdiff.yaml"
+		default:
+			problems = append(problems, fault.Problem)
+			continue
+		}
+		target.Gaps = append(target.Gaps, gap)
+	}
+	for _, fault := range before.Faults {
+		if !after.Failed && !isBroken[p.Counterpart(fault.Location.File)] {
+			target.Gaps = append(target.Gaps, manifest.Gap{
+				Message:  "the old version could not be read, so its objects are judged as new: " + fault.Message,
+				Fix:      "compare with the last version that was applied",
+				Location: manifest.Location{File: fault.Location.File, Line: fault.Location.Line, Column: fault.Location.Column},
+			})
+		}
+	}
+	return problems
+}
+
+// newSurprises returns the surprising forms that this change brings in.
+func newSurprises(before, after *side) []manifest.Gap {
+	var gaps []manifest.Gap
+	seen := map[manifest.Location]bool{}
+	for _, object := range after.differing {
+		for _, gap := range surprisesOf(object) {
+			isKnown := func(old manifest.Gap) bool {
+				return old.Message == gap.Message && old.Location.Excerpt == gap.Location.Excerpt
+			}
+			if !seen[gap.Location] && !slices.ContainsFunc(surprisesOf(before.index[IdentityOf(object)]), isKnown) {
+				gaps = append(gaps, gap)
+			}
+			seen[gap.Location] = true
+		}
+	}
+	wasShadowed := map[string]bool{}
+	for _, object := range before.shadowed {
+		wasShadowed[string(object.Text)] = true
+	}
+	for _, object := range after.shadowed {
+		if winner := after.index[IdentityOf(object)]; winner != nil && !wasShadowed[string(object.Text)] && !SameText(object, winner) {
+			gaps = append(gaps, manifest.Gap{
+				Message:  fmt.Sprintf("%s %s is defined twice; the later definition wins, and only that one was analysed", object.Kind, object.Name),
+				Fix:      "remove or rename one of the two",
+				Location: object.Source.Locate(nil),
+			})
+		}
+	}
+	return gaps
+}
+
+// SameText reports whether two objects are written alike.
+func SameText(a, b *manifest.Object) bool {
+	return bytes.Equal(bytes.TrimSpace(a.Text), bytes.TrimSpace(b.Text))
+}
+
+func surprisesOf(object *manifest.Object) []manifest.Gap {
+	if object != nil {
+		if d, isDocument := object.Source.(*document.Document); isDocument {
+			return d.Surprises()
+		}
+	}
+	return nil
+}
+
+// omissionGaps describes the left-out parts that differ, and says whether objects may have gone into one.
+func omissionGaps(before, after *side) (gaps []manifest.Gap, hidesObjects bool) {
+	if after.Failed {
+		return nil, false
+	}
+	report := func(part Omission, change string) {
+		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + change + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
+	}
+	unpaired := slices.Clone(before.Omissions)
+	for _, part := range after.Omissions {
+		i := slices.IndexFunc(unpaired, func(old Omission) bool { return old.Subject == part.Subject })
+		if i < 0 {
+			report(part, strings.TrimSpace("was added "+atVersion(part.Version)))
+			hidesObjects = hidesObjects || part.HoldsObjects
+			continue
+		}
+		switch old := unpaired[i]; {
+		case old.Version != part.Version:
+			report(part, fmt.Sprintf("changed from %s to %s", versionName(old.Version), versionName(part.Version)))
+			hidesObjects = hidesObjects || part.HoldsObjects
+		case old.Content != part.Content:
+			report(part, strings.TrimSpace("has other settings or files "+atVersion(part.Version)))
+			hidesObjects = hidesObjects || part.HoldsObjects
+		case old.Overlay != part.Overlay:
+			report(part, "gets other patches or transformations")
+		}
+		unpaired = slices.Delete(unpaired, i, i+1)
+	}
+	for _, part := range unpaired {
+		part.Location.Excerpt = ""
+		report(part, "was removed")
+	}
+	return gaps, hidesObjects
+}
+
+func atVersion(version string) string {
+	if version == "" {
+		return ""
+	}
+	return "at version " + version
+}
+
+func versionName(version string) string {
+	if version == "" {
+		return "no fixed version"
+	}
+	return version
+}

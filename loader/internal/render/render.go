@@ -1,0 +1,127 @@
+// Package render holds what every way of producing objects has in common, and pairs two results.
+package render
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"sync"
+
+	strictjson "sigs.k8s.io/json"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Result is one side of a target.
+type Result struct {
+	Objects []*manifest.Object
+	// Faults are the parts that are broken.
+	Faults []document.Fault
+	// Omissions are the parts that kdiff cannot render.
+	Omissions []Omission
+	// Failed says that a fault left nothing of the target.
+	Failed bool
+}
+
+// Failure is the result of a target that a fault keeps from being rendered.
+func Failure(fault document.Fault) Result {
+	return Result{Faults: []document.Fault{fault}, Failed: true}
+}
+
+// Add appends another result.
+func (r *Result) Add(other Result) {
+	r.Objects = append(r.Objects, other.Objects...)
+	r.Faults = append(r.Faults, other.Faults...)
+	r.Omissions = append(r.Omissions, other.Omissions...)
+	r.Failed = r.Failed || other.Failed
+}
+
+// Omission is a part that was left out, such as a remote base.
+type Omission struct {
+	// Subject names the part without its version. It pairs the two sides.
+	Subject string
+	Version string
+	// Content is a digest of the part's own files and settings.
+	Content string
+	// Overlay is a digest of what is applied on top of the part's objects.
+	Overlay string
+	// Reason completes "Subject changed, and ...".
+	Reason, Fix string
+	// HoldsObjects says that objects may move into or out of the part.
+	HoldsObjects bool
+	Location     manifest.Location
+}
+
+// Digest condenses content for comparison between the sides. It is never shown.
+func Digest(parts ...[]byte) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return string(hash.Sum(nil))
+}
+
+// Locator says where a value of a rendered object comes from.
+type Locator func(manifest.Path) manifest.Location
+
+// rendered is the Source of an object that a program produced.
+type rendered struct {
+	fields func() (manifest.Fields, error)
+	locate Locator
+	kind   string
+}
+
+func (r rendered) Fields() (manifest.Fields, error) { return r.fields() }
+
+func (r rendered) Locate(path manifest.Path) manifest.Location {
+	location := r.locate(path)
+	if r.kind == "Secret" {
+		location.Excerpt = ""
+	}
+	return location
+}
+
+// FromJSON completes an object whose identity and JSON Text are set.
+func FromJSON(object *manifest.Object, locate Locator) *manifest.Object {
+	object.Source = rendered{kind: object.Kind, locate: locate, fields: sync.OnceValues(func() (manifest.Fields, error) {
+		var fields manifest.Fields
+		if strictjson.UnmarshalCaseSensitivePreserveInts(object.Text, &fields) != nil {
+			return nil, manifest.Problem{Message: "the rendered object is not valid JSON", Location: object.Source.Locate(nil)}
+		}
+		return fields, nil
+	})}
+	return object
+}
+
+// FromFields makes an object of parsed fields.
+func FromFields(fields manifest.Fields, locate Locator) *manifest.Object {
+	object := &manifest.Object{Text: document.Encode(fields)}
+	document.SetIdentity(object, fields)
+	object.Source = rendered{kind: object.Kind, locate: locate, fields: func() (manifest.Fields, error) { return fields, nil }}
+	return object
+}
+
+// Identity is what pairs an object between the sides.
+type Identity struct{ Group, Kind, Namespace, Name string }
+
+// IdentityOf returns an object's identity.
+func IdentityOf(object *manifest.Object) Identity {
+	name := object.Name
+	if name == "" {
+		name = object.GenerateName
+	}
+	return Identity{Group(object.APIVersion), object.Kind, object.Namespace, name}
+}
+
+// Group returns the group of an API version, which is empty for the core group.
+func Group(apiVersion string) string { return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)] }
+
+// Index maps each identity to the last object that has it.
+func Index(objects []*manifest.Object) map[Identity]*manifest.Object {
+	index := make(map[Identity]*manifest.Object, len(objects))
+	for _, object := range objects {
+		index[IdentityOf(object)] = object
+	}
+	return index
+}

@@ -35,7 +35,7 @@ func allAPIs() ([]api, error) {
 	}
 	found := map[schema.GroupVersionKind]api{}
 	for gvk, goType := range scheme.Scheme.AllKnownTypes() {
-		declared, ok := current[typeName{goType.PkgPath(), goType.Name()}]
+		declared, ok := current.types[typeName{goType.PkgPath(), goType.Name()}]
 		// An Eviction in policy is the body of a subresource, and not a resource.
 		if !ok || !declared.tagged("+genclient") || gvk.Group == "policy" && gvk.Kind == "Eviction" {
 			continue

@@ -2,29 +2,48 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"go/format"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 func main() {
-	apis, err := allAPIs()
-	if err != nil {
-		log.Fatal(err)
+	for name, declare := range map[string]func() (string, error){"api_table.go": apiTable, "field_table.go": fieldTable} {
+		declarations, err := declare()
+		if err == nil {
+			err = write(name, declarations)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
 	}
-	var table bytes.Buffer
+}
+
+func apiTable() (string, error) {
+	apis, err := allAPIs()
+	var table strings.Builder
 	table.WriteString("// apis is sorted by kind, then by age.\nvar apis = []API{\n")
 	for _, a := range apis {
 		fmt.Fprintf(&table, "{%q, %q, %q, %q, %t, %d, %d, %d},\n",
 			a.Group, a.Version, a.Kind, a.resource(), a.clusterScoped, a.introduced, a.deprecated, a.removed)
 	}
-	table.WriteString("}\n")
-	if err := write("api_table.go", table.String()); err != nil {
-		log.Fatal(err)
+	return table.String() + "}\n", err
+}
+
+func fieldTable() (string, error) {
+	since, err := laterFields()
+	var table strings.Builder
+	table.WriteString("// laterFields gives the first release of each field that a stable type gained after OldestModelled.\n")
+	table.WriteString("var laterFields = map[fieldName]Minor{\n")
+	for _, name := range slices.Sorted(maps.Keys(since)) {
+		fmt.Fprintf(&table, "%q: %d,\n", name, since[name])
 	}
+	return table.String() + "}\n", err
 }
 
 func write(name, declarations string) error {

@@ -22,10 +22,13 @@ type declaration struct {
 	comments []*ast.CommentGroup
 }
 
-type module map[typeName]declaration
+type module struct {
+	minor int
+	types map[typeName]declaration
+}
 
 // loadModule parses the types of k8s.io/api at a version, or as go.mod has it if that is empty.
-func loadModule(version string) (module, error) {
+func loadModule(version string) (*module, error) {
 	query := apiModule
 	if version != "" {
 		query += "@" + version
@@ -34,7 +37,7 @@ func loadModule(version string) (module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("downloading %s: %w\n%s", query, err, answer)
 	}
-	var download struct{ Dir string }
+	var download struct{ Dir, Version string }
 	if err := json.Unmarshal(answer, &download); err != nil {
 		return nil, err
 	}
@@ -42,19 +45,22 @@ func loadModule(version string) (module, error) {
 	if err != nil {
 		return nil, err
 	}
-	types := module{}
+	loaded := &module{types: map[typeName]declaration{}}
+	if _, err := fmt.Sscanf(download.Version, "v0.%d", &loaded.minor); err != nil {
+		return nil, err
+	}
 	for _, name := range files {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
 		folder := filepath.Dir(name)
-		types.add(path.Join(apiModule, filepath.Base(filepath.Dir(folder)), filepath.Base(folder)), file)
+		loaded.add(path.Join(apiModule, filepath.Base(filepath.Dir(folder)), filepath.Base(folder)), file)
 	}
-	return types, nil
+	return loaded, nil
 }
 
-func (m module) add(pkg string, file *ast.File) {
+func (m *module) add(pkg string, file *ast.File) {
 	previous := file.Name.End()
 	for _, decl := range file.Decls {
 		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
@@ -66,7 +72,7 @@ func (m module) add(pkg string, file *ast.File) {
 			}
 			for _, spec := range general.Specs {
 				spec := spec.(*ast.TypeSpec)
-				m[typeName{pkg, spec.Name.Name}] = declaration{spec, comments}
+				m.types[typeName{pkg, spec.Name.Name}] = declaration{spec, comments}
 			}
 		}
 		previous = decl.End()

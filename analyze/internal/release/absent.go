@@ -1,0 +1,187 @@
+package release
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Absences are the fields of a kind's Go type that a release does not store. Looking for them
+// visits only the parts of an object that can hold one. A nil value has none.
+type Absences struct {
+	release Minor
+	// since or gate is set at an absent field. Otherwise fields or each leads to one.
+	since  Minor
+	gate   *gate
+	fields []branch
+	// each stands for the items of a list or the values of a map.
+	each *Absences
+}
+
+type branch struct {
+	name  string
+	below *Absences
+}
+
+// AbsentField is a value that an object has and that the release does not store.
+type AbsentField struct {
+	// Path has its list items named.
+	Path manifest.Path
+	// Gate is the feature gate that is off. It is empty if the release lacks the field altogether.
+	Gate string
+	// Since is the first release that has the field or, for a Gate, that turns it on. It is zero if none does.
+	Since Minor
+	// Message is a clause that follows the path, and Fix is the remedy.
+	Message, Fix string
+}
+
+// fieldName is a JSON field of a type in k8s.io/api, as in core/v1.PodSpec.hostUsers.
+type fieldName string
+
+type kindInRelease struct {
+	goType  reflect.Type
+	release Minor
+}
+
+var absences sync.Map
+
+// AbsentFields returns what a release lacks of a kind, given as its struct in k8s.io/api. Results are
+// cached. A release before OldestModelled lacks at least as much as that one, and is given the same.
+func AbsentFields(kind reflect.Type, release Minor) *Absences {
+	key := kindInRelease{kind, release}
+	found, known := absences.Load(key)
+	if !known {
+		found, _ = absences.LoadOrStore(key, key.within(kind))
+	}
+	return found.(*Absences)
+}
+
+func (k kindInRelease) within(goType reflect.Type) *Absences {
+	switch goType.Kind() {
+	case reflect.Pointer:
+		return k.within(goType.Elem())
+	case reflect.Slice, reflect.Map:
+		if each := k.within(goType.Elem()); each != nil {
+			return &Absences{each: each}
+		}
+	case reflect.Struct:
+		if fields := k.branches(goType); len(fields) > 0 {
+			return &Absences{fields: fields}
+		}
+	}
+	return nil
+}
+
+func (k kindInRelease) branches(goType reflect.Type) []branch {
+	pkg, isAPI := strings.CutPrefix(goType.PkgPath(), "k8s.io/api/")
+	// Alpha and beta types are not in the tables, and some of them contain themselves.
+	if !isAPI || strings.Contains(pkg, "alpha") || strings.Contains(pkg, "beta") {
+		return nil
+	}
+	var branches []branch
+	for field := range goType.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" {
+			branches = append(branches, k.branches(field.Type)...)
+		} else if below := k.at(fieldName(pkg+"."+goType.Name()+"."+name), field.Type); below != nil {
+			branches = append(branches, branch{name, below})
+		}
+	}
+	return branches
+}
+
+func (k kindInRelease) at(field fieldName, goType reflect.Type) *Absences {
+	if since := laterFields[field]; since > k.release {
+		return &Absences{release: k.release, since: since}
+	}
+	below := k.within(goType)
+	if closed := closedGate(field, k.goType.Name(), k.release); closed != nil {
+		// Decoding comes first, so what is unknown inside a gated field still counts.
+		gated := &Absences{release: k.release, gate: closed}
+		if below != nil {
+			gated.fields, gated.each = below.fields, below.each
+		}
+		return gated
+	}
+	return below
+}
+
+// Unknown returns the fields of a manifest that the release does not have yet. Strict decoding refuses them.
+func (a *Absences) Unknown(object manifest.Fields) []AbsentField {
+	var unknown []AbsentField
+	a.walk(object, make(manifest.Path, 0, 16), func(at *Absences, path manifest.Path, _ tree.Value) bool {
+		if at.since != 0 {
+			unknown = append(unknown, AbsentField{
+				Path: tree.Named(object, path), Since: at.since,
+				Message: fmt.Sprintf("is not a field in Kubernetes %s; it comes with %s", at.release, at.since),
+				Fix:     "remove it until the cluster is upgraded",
+			})
+		}
+		return true
+	})
+	return unknown
+}
+
+// Drop returns object as the server has it once the fields behind closed gates are cleared, which
+// is after defaulting and before validation. The server spares a feature that the stored object uses
+// already; stored is nil for a creation. Neither is changed, and the result shares parts with object.
+func (a *Absences) Drop(object, stored manifest.Fields) (manifest.Fields, []AbsentField) {
+	var dropped []AbsentField
+	kept, inUse := object, a.gatedUses(stored)
+	// Going backwards keeps the remaining paths right when a list item is removed.
+	for _, use := range slices.Backward(a.gatedUses(object)) {
+		if slices.ContainsFunc(inUse, func(old gatedUse) bool { return old.at.gate == use.at.gate }) {
+			continue
+		}
+		dropped = append(dropped, use.at.gate.explain(tree.Named(object, use.path), use.at.release))
+		kept = use.at.gate.clear(kept, use.path)
+	}
+	slices.Reverse(dropped)
+	return kept, dropped
+}
+
+type gatedUse struct {
+	at   *Absences
+	path manifest.Path
+}
+
+func (a *Absences) gatedUses(object manifest.Fields) []gatedUse {
+	var uses []gatedUse
+	a.walk(object, make(manifest.Path, 0, 16), func(at *Absences, path manifest.Path, value tree.Value) bool {
+		if at.gate != nil && value != nil && !tree.Equal(value, at.gate.idle) {
+			uses = append(uses, gatedUse{at, slices.Clone(path)})
+		}
+		return at.gate == nil
+	})
+	return uses
+}
+
+// walk calls visit at each absent field, and goes inside if it says so. The path is valid only during the call.
+func (a *Absences) walk(value tree.Value, path manifest.Path, visit func(*Absences, manifest.Path, tree.Value) bool) {
+	if a == nil || (a.since != 0 || a.gate != nil) && !visit(a, path, value) {
+		return
+	}
+	entries := tree.Map(value)
+	for _, field := range a.fields {
+		if below, found := entries[field.name]; found {
+			field.below.walk(below, append(path, manifest.Step{Field: field.name}), visit)
+		}
+	}
+	if a.each == nil {
+		return
+	}
+	for i, item := range tree.List(value) {
+		a.each.walk(item, append(path, manifest.Step{IsItem: true, Index: i}), visit)
+	}
+	if len(entries) > 0 {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			a.each.walk(entries[key], append(path, manifest.Step{Field: key}), visit)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package apply
+
+import (
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/applyconfigurations"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// builtIn is a kind that the API server has by itself.
+type builtIn struct {
+	// written is the manifest's API version, and modelled the one whose rules stand for it.
+	written, modelled schema.GroupVersionKind
+	rules             *kinds.Kind
+	release           release.Minor
+}
+
+func (b builtIn) version() schema.GroupVersionKind          { return b.modelled }
+func (b builtIn) kind() *kinds.Kind                         { return b.rules }
+func (b builtIn) hasStatus() bool                           { return b.rules.HasStatus() }
+func (b builtIn) patchMeta() strategicpatch.LookupPatchMeta { return b.rules.PatchMeta() }
+
+func (b builtIn) assumption() string {
+	if api, _ := release.Lookup(b.written); b.written != b.modelled && api.ServedIn(b.release) {
+		return "It is judged by the rules of " + b.modelled.GroupVersion().String() + ", which can be stricter than those of its own API version."
+	}
+	return ""
+}
+
+var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme.Scheme) })
+
+func (b builtIn) typeConverter() managedfields.TypeConverter {
+	if scheme.Scheme.Recognizes(b.modelled) {
+		return builtInTypes()
+	}
+	// CRDs and APIServices have no lists that merge, outside metadata and status.
+	return managedfields.NewDeducedTypeConverter()
+}
+
+func (b builtIn) adopt(fields manifest.Fields) manifest.Fields {
+	if b.written == b.modelled {
+		return fields
+	}
+	return kinds.Convert(kinds.WithFormerDefaults(fields), b.modelled)
+}
+
+func (b builtIn) convert(object manifest.Fields) (manifest.Fields, string) {
+	return kinds.Convert(object, b.modelled), ""
+}
+
+func (b builtIn) read(fields, _ manifest.Fields) (manifest.Fields, []fault) {
+	object, faults := b.rules.Decode(fields)
+	dropBookkeeping(object)
+	b.rules.Default(object)
+	return object, fromKind(faults)
+}
+
+func (b builtIn) refresh(stored manifest.Fields) manifest.Fields { return stored }
+
+func (b builtIn) prepare(object manifest.Fields) { b.rules.Prepare(object) }
+
+func (b builtIn) create(object manifest.Fields) []fault {
+	return fromKind(b.rules.Create(object, b.release))
+}
+
+func (b builtIn) update(object, stored manifest.Fields) []fault {
+	return fromKind(b.rules.Update(object, stored, b.release))
+}
+
+func (b builtIn) writeStatus(sent, stored manifest.Fields, subresource Subresource) (manifest.Fields, []fault) {
+	object := withField(withField(stored, "status", sent["status"]), "metadata", sent["metadata"])
+	return object, fromKind(b.rules.UpdateStatus(object, stored, string(subresource), b.release))
+}

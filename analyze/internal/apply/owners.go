@@ -1,0 +1,93 @@
+package apply
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/typed"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// appliers are the field managers of the tools that apply manifests. An export's entries under
+// these names are taken to be the earlier work of the applier that is now at work.
+var appliers = []string{"kubectl", "kustomize-controller", "helm-controller", "argocd-controller", "helm"}
+
+// managerSeparator comes between a manager's name and what tells its entries apart.
+const managerSeparator = "\x00"
+
+// owners says who owns which field of the stored object. kubectl takes over from client-side
+// apply: what it last applied is its own at once, and the inherited managers' other fields follow.
+func (w *write) owners() (owners fieldpath.ManagedFields, inherited []string) {
+	own := fieldpath.NewSet()
+	if w.lastApplied != nil {
+		own = w.fieldsOf(w.lastApplied)
+	}
+	owners = fieldpath.ManagedFields{}
+	entries := tree.List(w.Old, "metadata", "managedFields")
+	for index, entry := range entries {
+		owned := fieldpath.NewSet()
+		text, err := json.Marshal(tree.Get(entry, "fieldsV1"))
+		if err != nil || owned.FromJSON(bytes.NewReader(text)) != nil {
+			continue
+		}
+		manager, applied := tree.String(entry, "manager"), tree.String(entry, "operation") == "Apply"
+		if applied && slices.Contains(appliers, manager) && tree.String(entry, "subresource") == "" {
+			own = own.Union(owned)
+			continue
+		}
+		name := manager + managerSeparator + strconv.Itoa(index)
+		if !applied && owned.Has(fieldpath.MakePathOrDie("metadata", "annotations", corev1.LastAppliedConfigAnnotation)) {
+			owned, inherited = owned.Difference(own), append(inherited, name)
+		}
+		owners[name] = fieldpath.NewVersionedSet(owned, onlyVersion, applied)
+	}
+	if w.lastApplied == nil && len(entries) == 0 {
+		w.assume("The export has no managedFields, so no field is taken to be removed or owned by another manager; " +
+			"export it with --show-managed-fields.")
+	}
+	owners[applier] = fieldpath.NewVersionedSet(own.Difference(identityFields), onlyVersion, true)
+	return owners, inherited
+}
+
+// identityFields are owned by no one.
+var identityFields = fieldpath.NewSet(
+	fieldpath.MakePathOrDie("apiVersion"), fieldpath.MakePathOrDie("kind"), fieldpath.MakePathOrDie("metadata"),
+	fieldpath.MakePathOrDie("metadata", "name"), fieldpath.MakePathOrDie("metadata", "namespace"),
+)
+
+// fieldsOf returns the fields that applying a manifest came to own.
+func (w *write) fieldsOf(fields manifest.Fields) *fieldpath.Set {
+	fields, _ = w.resource.convert(fields)
+	value, err := toTyped(w.resource, fields, typed.AllowDuplicates)
+	if err != nil {
+		// The manifest has fields that the schema has since lost.
+		known, _ := w.resource.read(fields, fields)
+		value, err = toTyped(w.resource, common(fields, known), typed.AllowDuplicates)
+	}
+	if err == nil {
+		if owned, err := value.ToFieldSet(); err == nil {
+			return owned
+		}
+	}
+	return fieldpath.NewSet()
+}
+
+// common returns the parts of known that a manifest gives too.
+func common(fields, known manifest.Fields) manifest.Fields {
+	shared := manifest.Fields{}
+	for name, value := range known {
+		switch {
+		case tree.Map(value) != nil && tree.Map(fields, name) != nil:
+			shared[name] = common(tree.Map(fields, name), tree.Map(value))
+		case fields[name] != nil:
+			shared[name] = value
+		}
+	}
+	return shared
+}

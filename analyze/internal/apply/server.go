@@ -1,0 +1,81 @@
+package apply
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Config describes the cluster.
+type Config struct {
+	Release release.Minor
+	// OldCRDs were in force when Old was applied, and NewCRDs are when New is. Each stands in for the other.
+	OldCRDs, NewCRDs *custom.Catalog
+}
+
+// Server answers as an API server would. It is safe for concurrent use.
+type Server struct{ config Config }
+
+// NewServer returns a server. Schemas are loaded when they are first needed.
+func NewServer(config Config) *Server { return &Server{config: config} }
+
+// Apply says what writing the request's New does to a cluster that holds its Old.
+func (s *Server) Apply(request Request) (outcome Outcome) {
+	defer func() {
+		// Kubernetes' merge libraries panic on some malformed input, which fails a real request too.
+		// The panic's text may quote the object, so only its type is shown.
+		if failure := recover(); failure != nil {
+			outcome = Outcome{
+				Verdict: Refused, Before: request.Old, After: request.New,
+				Faults:     []Fault{{Message: "has a form that cannot be merged or checked"}},
+				Assumption: fmt.Sprintf("kdiff could not follow this apply (%T), and takes it to be refused.", failure),
+			}
+		}
+	}()
+	return s.newWrite(request).run()
+}
+
+// Store returns a manifest as the server would store it, defaulted but not validated.
+// One in an API version that is no longer modelled comes back in its successor.
+func (s *Server) Store(fields manifest.Fields, namespace string) manifest.Fields {
+	fields = asSent(fields, namespace)
+	resource := s.resourceFor(versionOf(fields), s.config.NewCRDs, s.config.OldCRDs)
+	stored, _ := resource.read(resource.adopt(fields), nil)
+	if !isExport(fields) {
+		resource.prepare(stored)
+	}
+	return resource.kind().Present(stored)
+}
+
+// write is one request on its way through the server.
+type write struct {
+	Request
+	server *Server
+	// resource serves New.
+	resource resource
+	// lastApplied is the manifest that the applier remembers, which is nil for some exports.
+	lastApplied manifest.Fields
+	unknown     *unknowns
+	assumptions []string
+	outcome     Outcome
+}
+
+func (s *Server) newWrite(request Request) *write {
+	w := &write{Request: request, server: s, unknown: newUnknowns(request)}
+	w.New = asSent(request.New, request.Namespace)
+	w.resource = s.resourceFor(versionOf(w.New), s.config.NewCRDs, s.config.OldCRDs)
+	if request.Old != nil {
+		w.Old = asSent(request.Old, request.Namespace)
+	}
+	w.leaveOutUndecodable()
+	return w
+}
+
+func (w *write) assume(sentence string) {
+	if sentence != "" && !slices.Contains(w.assumptions, sentence) {
+		w.assumptions = append(w.assumptions, sentence)
+	}
+}

@@ -1,0 +1,162 @@
+package kinds
+
+import (
+	"maps"
+	"math"
+	"reflect"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func deploymentRules() rules {
+	return rules{check: checkDeployment, checkUpdate: keepSelector, explain: explainPodEdit}
+}
+
+func daemonSetRules() rules {
+	return rules{check: checkDaemonSet, checkUpdate: keepSelector, explain: explainPodEdit}
+}
+
+func replicaSetRules() rules {
+	return rules{check: checkReplicaSet, checkUpdate: keepSelector, explain: explainPodEdit}
+}
+
+func replicationControllerRules() rules {
+	return rules{check: checkReplicationController, explain: explainPodEdit}
+}
+
+func appsDefaults() defaulters {
+	return defaulters{
+		reflect.TypeFor[appsv1.StatefulSetSpec]():       defaultStatefulSet,
+		reflect.TypeFor[appsv1.ReplicaSetSpec]():        constants(manifest.Fields{"replicas": int64(1)}),
+		reflect.TypeFor[corev1.ReplicationController](): defaultReplicationController,
+		reflect.TypeFor[appsv1.DeploymentSpec](): func(spec manifest.Fields) {
+			setDefault(spec, "replicas", int64(1))
+			setDefault(spec, "revisionHistoryLimit", int64(10))
+			setDefault(spec, "progressDeadlineSeconds", int64(600))
+			defaultRollingUpdate(ensure(spec, "strategy"), "25%", "25%")
+		},
+		reflect.TypeFor[appsv1.DaemonSetSpec](): func(spec manifest.Fields) {
+			setDefault(spec, "revisionHistoryLimit", int64(10))
+			defaultRollingUpdate(ensure(spec, "updateStrategy"), int64(1), int64(0))
+		},
+	}
+}
+
+func defaultRollingUpdate(strategy manifest.Fields, unavailable, surge tree.Value) {
+	setDefault(strategy, "type", "RollingUpdate")
+	if strategy["type"] == "RollingUpdate" {
+		setDefault(ensure(strategy, "rollingUpdate"), "maxUnavailable", unavailable)
+		setDefault(ensure(strategy, "rollingUpdate"), "maxSurge", surge)
+	}
+}
+
+func defaultReplicationController(controller manifest.Fields) {
+	spec := ensure(controller, "spec")
+	setDefault(spec, "replicas", int64(1))
+	if podLabels := tree.Map(spec, "template", "metadata", "labels"); podLabels != nil {
+		setDefault(spec, "selector", maps.Clone(podLabels))
+		setDefault(ensure(controller, "metadata"), "labels", maps.Clone(podLabels))
+	}
+}
+
+// checkController checks what every workload that keeps pods running has.
+func checkController(spec *node) {
+	spec.at("replicas").atLeast(0)
+	spec.at("minReadySeconds").atLeast(0)
+	pod := spec.down("template", "spec")
+	pod.at("restartPolicy").failIf(pod.at("restartPolicy").value == "OnFailure" || pod.at("restartPolicy").value == "Never",
+		"must be Always in a workload that keeps its pods running")
+	pod.at("activeDeadlineSeconds").forbid("in a workload that keeps its pods running")
+}
+
+func checkOwnSelector(spec *node) {
+	selector := spec.at("selector").required()
+	selector.failIf(selector.set() && selector.len() == 0, "may not be empty")
+	checkSelector(selector)
+	checkSelects(selector, spec.down("template", "metadata", "labels"))
+}
+
+func checkSelects(selector, podLabels *node) {
+	if !selects(tree.Map(selector.value), podLabels.value) {
+		podLabels.fail("must match the selector", selector, podLabels)
+	}
+}
+
+// selects passes an expression that is malformed, which is a fault of its own.
+func selects(selector manifest.Fields, podLabels tree.Value) bool {
+	for key, value := range tree.Map(selector, "matchLabels") {
+		if tree.Get(podLabels, key) != value {
+			return false
+		}
+	}
+	if selector["matchExpressions"] == nil {
+		return true
+	}
+	var typed metav1.LabelSelector
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(selector, &typed) != nil {
+		return true
+	}
+	matcher, err := metav1.LabelSelectorAsSelector(&typed)
+	return err != nil || matcher.Matches(labels.Set(tree.Strings(podLabels)))
+}
+
+func keepSelector(workload *node, old manifest.Fields) {
+	workload.down("spec", "selector").keep(old, "cannot change, because it is how a "+tree.String(old, "kind")+" knows which pods are its own")
+}
+
+func checkReplicaSet(set *node) {
+	spec := set.at("spec")
+	checkOwnSelector(spec)
+	checkController(spec)
+	checkPodTemplate(spec.at("template"))
+}
+
+func checkReplicationController(controller *node) {
+	spec := controller.at("spec")
+	selector, podLabels := spec.at("selector").required(), spec.down("template", "metadata", "labels")
+	podLabels.failIf(!selects(manifest.Fields{"matchLabels": selector.value}, podLabels.value), "must match the selector", selector, podLabels)
+	checkController(spec)
+	if spec.at("template").required().set() {
+		checkPodTemplate(spec.at("template"))
+	}
+}
+
+func checkDeployment(deployment *node) {
+	checkReplicaSet(deployment)
+	spec := deployment.at("spec")
+	spec.at("revisionHistoryLimit").atLeast(0)
+	deadline, ready := spec.at("progressDeadlineSeconds"), spec.at("minReadySeconds")
+	deadline.failIf(deadline.int() <= ready.int(), "must be more than minReadySeconds", ready)
+	kind, rolling := spec.down("strategy", "type").oneOf("RollingUpdate", "Recreate"), spec.down("strategy", "rollingUpdate")
+	switch kind.value {
+	case "Recreate":
+		rolling.forbid("with type Recreate")
+	case "RollingUpdate":
+		checkProgress(rolling, checkShare(rolling.at("maxUnavailable")), checkCountOrPercent(rolling.at("maxSurge")))
+	}
+}
+
+func checkProgress(rolling *node, unavailable, surge int64) {
+	rolling.at("maxUnavailable").failIf(unavailable == 0 && surge == 0,
+		"may not be 0 when maxSurge is 0, since no pod could be replaced", rolling.at("maxSurge"))
+}
+
+func checkDaemonSet(set *node) {
+	checkReplicaSet(set)
+	spec := set.at("spec")
+	spec.at("revisionHistoryLimit").between(0, math.MaxInt32)
+	if spec.down("updateStrategy", "type").oneOf("RollingUpdate", "OnDelete").value != "RollingUpdate" {
+		return
+	}
+	rolling := spec.down("updateStrategy", "rollingUpdate")
+	unavailable, surge := checkShare(rolling.at("maxUnavailable")), checkShare(rolling.at("maxSurge"))
+	checkProgress(rolling, unavailable, surge)
+	rolling.at("maxSurge").failIf(unavailable != 0 && surge != 0, "needs maxUnavailable: 0 beside it; the default is 1", rolling.at("maxUnavailable"))
+}

@@ -1,0 +1,48 @@
+package kinds
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/analyze/internal/release"
+)
+
+// kindRules lists the kinds that have rules of their own, which are those of version v1 or a later one.
+// Any other built-in kind is only decoded, and has its metadata checked.
+var kindRules = map[string]func() rules{
+	"Pod":                   podRules,
+	"PodTemplate":           podTemplateRules,
+	"ReplicationController": replicationControllerRules,
+	"Deployment.apps":       deploymentRules,
+	"DaemonSet.apps":        daemonSetRules,
+	"ReplicaSet.apps":       replicaSetRules,
+	"StatefulSet.apps":      statefulSetRules,
+	"Job.batch":             jobRules,
+	"CronJob.batch":         cronJobRules,
+	"PersistentVolumeClaim": claimRules,
+}
+
+func rulesFor(gvk schema.GroupVersionKind) rules {
+	if own := kindRules[gvk.GroupKind().String()]; own != nil {
+		return own()
+	}
+	// The formats of the other kinds' names vary, and every name is a path segment.
+	return rules{name: pathSegment}
+}
+
+// Modelled returns the version of a built-in kind whose rules stand for gvk, and those rules.
+// An alpha or beta version of a kind that has rules is judged as its stable successor.
+func Modelled(gvk schema.GroupVersionKind) (schema.GroupVersionKind, *Kind, bool) {
+	name := release.Canonical(gvk.GroupKind())
+	if _, builtIn := release.ClusterScoped(name); !builtIn {
+		return gvk, nil, false
+	}
+	if kindRules[name.String()] != nil {
+		version := "v1"
+		if name.Kind == "HorizontalPodAutoscaler" && gvk.Version != "v1" {
+			version = "v2"
+		}
+		gvk = name.WithVersion(version)
+	}
+	kind, ok := kindOf(gvk)
+	return gvk, kind, ok
+}

@@ -1,0 +1,146 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+const hugePages = corev1.ResourceHugePagesPrefix
+
+func (n *node) amount() *resource.Quantity {
+	amount, _ := quantityOf(n.value)
+	return &amount
+}
+
+// notAbove refuses a quantity that exceeds another, where both are set.
+func (n *node) notAbove(ceiling *node, called string) {
+	if n.set() && ceiling.set() && n.amount().Cmp(*ceiling.amount()) > 0 {
+		n.fail("may not exceed "+called+", "+ceiling.text(), ceiling)
+	}
+}
+
+func (n *node) notNegative() { n.failIf(strings.HasPrefix(n.text(), "-"), "may not be negative") }
+
+func (n *node) positive() { n.failIf(n.set() && n.amount().Sign() <= 0, "must be more than zero") }
+
+func isExtended(name string) bool {
+	return strings.Contains(name, "/") && !strings.Contains(name, corev1.ResourceDefaultNamespacePrefix)
+}
+
+func containerResource(name string) string {
+	if strings.Contains(name, "/") || strings.HasPrefix(name, hugePages) {
+		return labelKey(name)
+	}
+	return unless(name == "cpu" || name == "memory" || name == "ephemeral-storage",
+		"is not a resource: use cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain")
+}
+
+// checkAmounts checks a map from the names of resources to quantities.
+func checkAmounts(amounts *node, valid format) {
+	for _, name := range amounts.keys() {
+		amount := amounts.at(name).keyIs(valid)
+		amount.notNegative()
+		if isExtended(name) && !strings.HasPrefix(name, "requests.") || slices.Contains(countedResources, name) {
+			amount.failIf(amount.amount().MilliValue()%1000 != 0, "must be a whole number")
+		}
+	}
+}
+
+func checkResources(resources, spec *node) {
+	if resources.len() == 0 {
+		return
+	}
+	limits, requests := resources.at("limits"), resources.at("requests")
+	checkAmounts(limits, containerResource)
+	checkAmounts(requests, containerResource)
+	for _, name := range requests.keys() {
+		request, limit := requests.at(name), limits.at(name)
+		if isExtended(name) || strings.HasPrefix(name, hugePages) {
+			request.failIf(!limit.set() || request.amount().Cmp(*limit.amount()) != 0,
+				"needs an equal limit, since this resource cannot be overcommitted", limit)
+		} else {
+			request.notAbove(limit, "the limit")
+		}
+	}
+	ordinary := limits.has("cpu") || limits.has("memory") || requests.has("cpu") || requests.has("memory")
+	for _, name := range limits.keys() {
+		if size, ok := strings.CutPrefix(name, hugePages); ok {
+			limit := limits.at(name)
+			limit.failIf(!ordinary, "needs a cpu or memory request or limit beside it")
+			page, _ := quantityOf(size)
+			limit.failIf(page.Sign() <= 0 || limit.amount().Value()%page.Value() != 0, "must be a whole number of pages")
+		}
+	}
+	for claim := range resources.at("claims").items() {
+		name := claim.at("name").required()
+		declared := slices.ContainsFunc(mapsIn(spec.value, "resourceClaims"), func(entry manifest.Fields) bool { return entry["name"] == name.value })
+		name.failIf(name.set() && !declared, "is not one of the pod's resourceClaims")
+		claim.at("request").is(dnsLabel)
+	}
+}
+
+// checkPodResources checks the budget that a pod's containers share.
+func checkPodResources(spec *node) {
+	checkAmounts(spec.at("overhead"), containerResource)
+	resources := spec.at("resources")
+	if !resources.set() {
+		return
+	}
+	resources.at("claims").forbid("for a whole pod")
+	checkResources(resources, spec)
+	for _, side := range []string{"limits", "requests"} {
+		for _, name := range resources.at(side).keys() {
+			resources.down(side, name).failIf(name != "cpu" && name != "memory" && !strings.HasPrefix(name, hugePages), "cannot be set for a whole pod")
+		}
+	}
+	for _, name := range resources.at("requests").keys() {
+		request := resources.down("requests", name)
+		total, _ := totalRequest(tree.Map(spec.value), name)
+		request.failIf(total.Cmp(*request.amount()) > 0, "must cover what the containers request, "+total.String())
+	}
+	for container := range spec.at("containers").items() {
+		limits := container.down("resources", "limits")
+		for _, name := range limits.keys() {
+			limits.at(name).notAbove(resources.down("limits", name), "the pod's limit")
+		}
+	}
+}
+
+// totalRequest is the most that a pod's containers request at any one time.
+func totalRequest(spec manifest.Fields, name string) (total resource.Quantity, requested bool) {
+	requestOf := func(container manifest.Fields) resource.Quantity {
+		amount, ok := quantityOf(tree.Get(container, "resources", "requests", name))
+		requested = requested || ok
+		return amount
+	}
+	var peak resource.Quantity
+	for _, container := range mapsIn(spec, "initContainers") {
+		running := requestOf(container)
+		running.Add(total)
+		if container["restartPolicy"] == "Always" {
+			total = running
+		}
+		if running.Cmp(peak) > 0 {
+			peak = running
+		}
+	}
+	for _, container := range mapsIn(spec, "containers") {
+		total.Add(requestOf(container))
+	}
+	if peak.Cmp(total) > 0 {
+		total = peak
+	}
+	return total, requested
+}
+
+// countedResources are those that a quota counts in whole objects.
+var countedResources = []string{
+	"pods", "resourcequotas", "services", "replicationcontrollers", "secrets", "configmaps", "persistentvolumeclaims",
+	"services.nodeports", "services.loadbalancers",
+}

@@ -1,0 +1,76 @@
+package kinds
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func statefulSetRules() rules {
+	return rules{
+		name: dnsLabel, check: checkStatefulSet, checkNew: checkNewStatefulSet, checkUpdate: checkStatefulSetUpdate,
+		explain: explainPodEdit,
+	}
+}
+
+func defaultStatefulSet(spec manifest.Fields) {
+	setDefault(spec, "replicas", int64(1))
+	setDefault(spec, "revisionHistoryLimit", int64(10))
+	setDefault(spec, "podManagementPolicy", "OrderedReady")
+	retention := ensure(spec, "persistentVolumeClaimRetentionPolicy")
+	setDefault(retention, "whenDeleted", "Retain")
+	setDefault(retention, "whenScaled", "Retain")
+	// A manifest that spells out the type gets no rollingUpdate.
+	strategy := ensure(spec, "updateStrategy")
+	if strategy["type"] == nil {
+		strategy["type"] = "RollingUpdate"
+		ensure(strategy, "rollingUpdate")
+	}
+	if rolling := tree.Map(strategy, "rollingUpdate"); rolling != nil && strategy["type"] == "RollingUpdate" {
+		setDefault(rolling, "partition", int64(0))
+	}
+	for _, claim := range mapsIn(spec, "volumeClaimTemplates") {
+		claim["apiVersion"], claim["kind"] = "v1", "PersistentVolumeClaim"
+	}
+}
+
+func checkStatefulSet(set *node) {
+	spec := set.at("spec")
+	checkOwnSelector(spec)
+	checkController(spec)
+	spec.at("podManagementPolicy").oneOf("OrderedReady", "Parallel")
+	spec.down("ordinals", "start").atLeast(0)
+	spec.down("persistentVolumeClaimRetentionPolicy", "whenDeleted").oneOf("Retain", "Delete")
+	spec.down("persistentVolumeClaimRetentionPolicy", "whenScaled").oneOf("Retain", "Delete")
+
+	rolling := spec.down("updateStrategy", "rollingUpdate")
+	if spec.down("updateStrategy", "type").oneOf("RollingUpdate", "OnDelete").value == "OnDelete" {
+		rolling.forbid("with type OnDelete")
+	}
+	rolling.at("partition").atLeast(0)
+	if unavailable := rolling.at("maxUnavailable"); unavailable.set() {
+		unavailable.failIf(checkShare(unavailable) == 0, "may not be 0, since no pod could be replaced")
+	}
+
+	var claims []string
+	for _, claim := range mapsIn(spec.value, "volumeClaimTemplates") {
+		claims = append(claims, tree.String(claim, "metadata", "name"))
+	}
+	checkPodTemplate(spec.at("template"), claims...)
+}
+
+func checkNewStatefulSet(set *node) {
+	spec := set.at("spec")
+	spec.at("serviceName").optional().is(dnsLabel)
+	for claim := range spec.at("volumeClaimTemplates").items() {
+		claim.down("metadata", "name").required().is(dnsLabel)
+		checkClaimSpec(claim.at("spec"))
+	}
+}
+
+func checkStatefulSetUpdate(set *node, old manifest.Fields) {
+	keepSelector(set, old)
+	spec := set.at("spec")
+	spec.at("serviceName").keep(old, "cannot change, because it is part of every pod's DNS name")
+	spec.at("podManagementPolicy").keep(old, "cannot change, because the order in which a StatefulSet starts and stops pods is fixed when it is created")
+	spec.at("volumeClaimTemplates").keep(old, "cannot change, because a StatefulSet never updates the claims that it has made from them")
+}

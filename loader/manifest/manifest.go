@@ -43,11 +43,12 @@ type Delivery struct {
 // Applier is the program that sends manifests to the API server.
 type Applier string
 
-// The appliers that kdiff models.
+// The appliers that kdiff models. Helm is Helm 4.
 const (
 	ClientSide Applier = "client-side"
 	ServerSide Applier = "server-side"
 	Helm       Applier = "helm"
+	Helm3      Applier = "helm3"
 	ArgoCD     Applier = "argocd"
 	Flux       Applier = "flux"
 )

@@ -78,18 +78,27 @@ func (d *differences) namedItems(path manifest.Path, key string, before, after [
 		return named
 	}
 	was, is := byName(before), byName(after)
+	// An item that keeps its place and all but its name is renamed, not removed and added.
+	renamed := func(index int) bool {
+		return index < min(len(before), len(after)) && len(tree.Map(before[index])) > 1 &&
+			is[tree.ItemName(before[index], key)] == nil && was[tree.ItemName(after[index], key)] == nil &&
+			len(Values(before[index], after[index])) == 1
+	}
 	var oldOrder, newOrder []tree.Value
 	for index, item := range before {
-		if name := tree.ItemName(item, key); is[name] == nil {
-			*d = append(*d, Difference{Path: path.NamedItem(index, key, name), Old: item})
-		} else {
+		if name := tree.ItemName(item, key); is[name] != nil {
 			oldOrder = append(oldOrder, name)
+		} else if !renamed(index) {
+			*d = append(*d, Difference{Path: path.NamedItem(index, key, name), Old: item})
 		}
 	}
 	for index, item := range after {
-		if name := tree.ItemName(item, key); was[name] == nil {
+		switch name := tree.ItemName(item, key); {
+		case renamed(index):
+			d.values(path.NamedItem(index, key, name), before[index], item)
+		case was[name] == nil:
 			*d = append(*d, Difference{Path: path.NamedItem(index, key, name), New: item})
-		} else {
+		default:
 			newOrder = append(newOrder, name)
 			d.values(path.NamedItem(index, key, name), was[name], item)
 		}

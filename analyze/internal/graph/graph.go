@@ -1,0 +1,156 @@
+package graph
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+)
+
+// Graph answers who selects and who refers to what, without a scan of all its nodes.
+type Graph struct {
+	// Nodes are in the order given to New.
+	Nodes     []*Node
+	byID      map[ID]*Node
+	postings  map[posting][]*Node
+	referrers map[ID][]Edge
+}
+
+// Edge is a reference with the node that holds it.
+type Edge struct {
+	From *Node
+	Reference
+}
+
+// posting names a list of the nodes that have a label. Each part can be left open.
+type posting struct {
+	class                 Class
+	namespace, key, value string
+}
+
+// open is no legal namespace, label key or label value.
+const open = "*"
+
+// New indexes nodes.
+func New(nodes []*Node) *Graph {
+	g := &Graph{
+		Nodes: nodes, byID: map[ID]*Node{}, postings: map[posting][]*Node{},
+		referrers: map[ID][]Edge{},
+	}
+	for _, node := range nodes {
+		g.byID[node.ID] = node
+		for _, reference := range node.References {
+			g.referrers[reference.To] = append(g.referrers[reference.To], Edge{node, reference})
+		}
+		if node.Class != Unselectable {
+			g.post(node, node.Namespace)
+			g.post(node, open)
+		}
+	}
+	return g
+}
+
+func (g *Graph) post(node *Node, namespace string) {
+	add := func(key, value string) {
+		at := posting{node.Class, namespace, key, value}
+		g.postings[at] = append(g.postings[at], node)
+	}
+	add(open, open)
+	for key, value := range node.Labels {
+		add(key, open)
+		add(key, value)
+	}
+}
+
+// Node returns the node with an ID, or nil.
+func (g *Graph) Node(id ID) *Node { return g.byID[id] }
+
+// Referrers returns the references to an object, whether or not it exists.
+func (g *Graph) Referrers(id ID) []Edge { return g.referrers[id] }
+
+// Select returns the nodes that a selector is certain to choose.
+func (g *Graph) Select(selector Selector) []*Node { return g.choose(selector, false) }
+
+// MaySelect also returns the nodes in namespaces whose labels the manifests do not give.
+func (g *Graph) MaySelect(selector Selector) []*Node { return g.choose(selector, true) }
+
+func (g *Graph) choose(selector Selector, ifUnknown bool) []*Node {
+	namespaces := selector.Scope.Names
+	if selector.Scope.Labels != nil {
+		namespaces = []string{open}
+	}
+	var chosen []*Node
+	for _, namespace := range namespaces {
+		for _, node := range g.candidates(selector, namespace) {
+			if selector.Labels.Matches(node.Labels) && g.InScope(selector.Scope, node.Namespace, ifUnknown) {
+				chosen = append(chosen, node)
+			}
+		}
+	}
+	return chosen
+}
+
+// candidates returns the shortest indexed list that holds every match.
+func (g *Graph) candidates(selector Selector, namespace string) []*Node {
+	list := func(key, value string) []*Node { return g.postings[posting{selector.Class, namespace, key, value}] }
+	shortest := list(open, open)
+	requirements, _ := selector.Labels.Requirements()
+	for _, requirement := range requirements {
+		nodes := shortest
+		switch values := requirement.Values().List(); {
+		case requirement.Operator() == selection.Exists:
+			nodes = list(requirement.Key(), open)
+		case needsValue(requirement) && len(values) == 1:
+			nodes = list(requirement.Key(), values[0])
+		case needsValue(requirement):
+			nodes = nil
+			for _, value := range values {
+				nodes = append(nodes, list(requirement.Key(), value)...)
+			}
+		}
+		if len(nodes) < len(shortest) {
+			shortest = nodes
+		}
+	}
+	return shortest
+}
+
+func needsValue(requirement labels.Requirement) bool {
+	return requirement.Operator() == selection.Equals || requirement.Operator() == selection.In
+}
+
+// Required returns the label keys, and then the values, that whatever the selector chooses must have.
+func (s Selector) Required() (keys, values []string) {
+	requirements, _ := s.Labels.Requirements()
+	for _, requirement := range requirements {
+		if needsValue(requirement) || requirement.Operator() == selection.Exists {
+			keys = append(keys, requirement.Key())
+		}
+		if allowed := requirement.ValuesUnsorted(); needsValue(requirement) && len(allowed) == 1 {
+			values = append(values, allowed[0])
+		}
+	}
+	return keys, values
+}
+
+// InScope reports whether a namespace is in scope, and ifUnknown where that depends on labels
+// of a Namespace that the manifests do not hold.
+func (g *Graph) InScope(scope Scope, namespace string, ifUnknown bool) bool {
+	if scope.Labels == nil {
+		return slices.Contains(scope.Names, namespace)
+	}
+	if node := g.Node(ID{GroupKind: Namespace, Name: namespace}); node != nil {
+		return scope.Labels.Matches(node.Labels)
+	}
+	verdict := true
+	requirements, _ := scope.Labels.Requirements()
+	for _, requirement := range requirements {
+		if requirement.Key() != corev1.LabelMetadataName {
+			verdict = ifUnknown
+		} else if !requirement.Matches(labels.Set{corev1.LabelMetadataName: namespace}) {
+			return false
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,184 @@
+package analyze
+
+import (
+	"slices"
+
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// schemaVersion is raised only together with a migration for stored reports.
+const schemaVersion = 1
+
+// Result is everything that a report shows. It marshals to the JSON format, and holds no Secret's value.
+type Result struct {
+	SchemaVersion int    `json:"schemaVersion"`
+	KubeVersion   string `json:"kubeVersion"`
+	// KubeVersionAssumed says that no version was given.
+	KubeVersionAssumed bool             `json:"kubeVersionAssumed"`
+	Applier            manifest.Applier `json:"applier"`
+	Summary            Summary          `json:"summary"`
+	// Resources are the objects whose manifests differ: by target, then worst first.
+	Resources []Resource `json:"resources"`
+	// Findings are worst first.
+	Findings []Finding `json:"findings"`
+	// Accepted are the findings that Options.Accept set aside.
+	Accepted []Finding `json:"accepted"`
+	// Problems are the input that could not be read. With any, the rest is incomplete.
+	Problems []manifest.Problem `json:"problems"`
+	// Notices are remarks about the run itself.
+	Notices []string `json:"notices"`
+	// Plan is set by Upgrade.
+	Plan *Plan `json:"plan,omitempty"`
+
+	// sightings lets the result serve as Options.Baseline.
+	sightings map[sighting]bool
+}
+
+// Impact is what applying the new manifests does to one object.
+type Impact string
+
+// The impacts.
+const (
+	Unchanged Impact = "unchanged"
+	Ignored   Impact = "ignored"
+	Create    Impact = "create"
+	Update    Impact = "update"
+	Rollout   Impact = "rollout"
+	Delete    Impact = "delete"
+	Replace   Impact = "replace"
+	Invalid   Impact = "invalid"
+)
+
+var impactOrder = []Impact{Unchanged, Create, Update, Ignored, Rollout, Delete, Replace, Invalid}
+
+func (i Impact) rank() int { return slices.Index(impactOrder, i) }
+
+// Summary counts objects by impact.
+type Summary struct {
+	Unchanged int `json:"unchanged"`
+	Ignored   int `json:"ignored"`
+	Create    int `json:"create"`
+	Update    int `json:"update"`
+	Rollout   int `json:"rollout"`
+	Replace   int `json:"replace"`
+	Invalid   int `json:"invalid"`
+	Delete    int `json:"delete"`
+}
+
+func (s *Summary) add(impact Impact, count int) {
+	*map[Impact]*int{
+		Unchanged: &s.Unchanged, Ignored: &s.Ignored, Create: &s.Create, Update: &s.Update,
+		Rollout: &s.Rollout, Replace: &s.Replace, Invalid: &s.Invalid, Delete: &s.Delete,
+	}[impact] += count
+}
+
+// Resource is one object of one target.
+type Resource struct {
+	Target     string `json:"target"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	// Namespace is the effective one, and empty for a cluster-scoped object.
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// PreviousName is set where only the hash of a generated name differs.
+	PreviousName string `json:"previousName,omitempty"`
+	Impact       Impact `json:"impact"`
+	// Assumption is a sentence, if the impact rests on a guess.
+	Assumption string `json:"assumption,omitempty"`
+	// Remark says how the applier departs from the usual, as when it keeps a deleted object.
+	Remark string `json:"remark,omitempty"`
+	// KubeVersion and Applier are set where they are not the Result's.
+	KubeVersion string            `json:"kubeVersion,omitempty"`
+	Applier     manifest.Applier  `json:"applier,omitempty"`
+	Location    manifest.Location `json:"location"`
+	Changes     []Change          `json:"changes"`
+}
+
+// Value is a piece of a manifest as JSON decodes it. It is nil where the field is absent.
+type Value = any
+
+// Change is one field that differs.
+type Change struct {
+	Path   string `json:"path"`
+	Old    Value  `json:"old"`
+	New    Value  `json:"new"`
+	Impact Impact `json:"impact"`
+	// Reason says in plain words what follows from the change.
+	Reason string `json:"reason,omitempty"`
+	// Defaulted says that neither manifest spells the field out.
+	Defaulted bool `json:"defaulted,omitempty"`
+	// Reordered says that a list has the same items in another order.
+	Reordered bool              `json:"reordered,omitempty"`
+	Label     *LabelChange      `json:"label,omitempty"`
+	Location  manifest.Location `json:"location"`
+}
+
+// LabelChange describes a Change to one entry of a label set.
+type LabelChange struct {
+	Key    string      `json:"key"`
+	Set    LabelSet    `json:"set"`
+	Action LabelAction `json:"action"`
+}
+
+// LabelSet is one of the places where an object holds labels.
+type LabelSet string
+
+// The label sets.
+const (
+	MetadataLabels      LabelSet = "metadata"
+	TemplateLabels      LabelSet = "template"
+	ClaimTemplateLabels LabelSet = "claim-template"
+	SelectorLabels      LabelSet = "selector"
+)
+
+// LabelAction is what happens to a label.
+type LabelAction string
+
+// What can happen to a label.
+const (
+	LabelAdded       LabelAction = "added"
+	LabelOverwritten LabelAction = "overwritten"
+	LabelRemoved     LabelAction = "removed"
+	LabelInvalid     LabelAction = "invalid"
+)
+
+// Severity is how loudly a finding is reported.
+type Severity string
+
+// The severities. Off is only for Options.Severities.
+const (
+	Off     Severity = "off"
+	Note    Severity = "note"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+var severityOrder = []Severity{Off, Note, Warning, Error}
+
+func (s Severity) rank() int { return slices.Index(severityOrder, s) }
+
+// AtLeast reports whether s is as severe as other, or more.
+func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
+
+// Finding is something that a rule has to say about the change.
+type Finding struct {
+	Rule        RuleID   `json:"rule"`
+	Severity    Severity `json:"severity"`
+	Fingerprint string   `json:"fingerprint"`
+	// Message is one line.
+	Message string `json:"message"`
+	// Fix is lines of advice. Those that start with two spaces are to be pasted.
+	Fix       string            `json:"fix"`
+	Targets   []string          `json:"targets"`
+	Kind      string            `json:"kind"`
+	Namespace string            `json:"namespace,omitempty"`
+	Name      string            `json:"name"`
+	Location  manifest.Location `json:"location"`
+	Related   []Related         `json:"related"`
+}
+
+// Related is the other end of a finding.
+type Related struct {
+	Message  string            `json:"message"`
+	Location manifest.Location `json:"location"`
+}

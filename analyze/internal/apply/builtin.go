@@ -11,6 +11,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -55,16 +56,34 @@ func (b builtIn) convert(object manifest.Fields) (manifest.Fields, string) {
 	return kinds.Convert(object, b.modelled), ""
 }
 
-func (b builtIn) read(fields, _ manifest.Fields) (manifest.Fields, []fault) {
-	object, faults := b.rules.Decode(fields)
+func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault) {
+	object, unreadable := b.rules.Decode(fields)
+	faults, absent := fromKind(unreadable), b.rules.Absences(b.release)
+	for _, field := range absent.Unknown(object) {
+		if _, held := tree.At(stored, field.Path); !held {
+			faults = append(faults, fault{Fault: Fault{Cause: UnknownField, Path: field.Path, Message: field.Message, Fix: field.Fix}})
+		}
+	}
 	dropBookkeeping(object)
-	b.rules.Default(object)
-	return object, fromKind(faults)
+	b.rules.Default(object, b.release)
+	object, _ = absent.Drop(object, stored)
+	return object, faults
+}
+
+// gated explains an edit that lies behind a feature gate which is off.
+func gated(kind *kinds.Kind, minor release.Minor, wanted, stored manifest.Fields, path manifest.Path) kinds.Explanation {
+	_, closed := kind.Absences(minor).Drop(wanted, stored)
+	for _, field := range closed {
+		if overlap(path, field.Path) {
+			return kinds.Explanation{Reason: "it " + field.Message, Fix: field.Fix, Whole: min(len(path), len(field.Path))}
+		}
+	}
+	return kinds.Explanation{}
 }
 
 func (b builtIn) refresh(stored manifest.Fields) manifest.Fields { return stored }
 
-func (b builtIn) prepare(object manifest.Fields) { b.rules.Prepare(object) }
+func (b builtIn) prepare(object manifest.Fields) { b.rules.Prepare(object, b.release) }
 
 func (b builtIn) create(object manifest.Fields) []fault {
 	return fromKind(b.rules.Create(object, b.release))

@@ -38,7 +38,10 @@ func (w *write) dropped(before, after manifest.Fields) []Drop {
 			continue
 		}
 		stored, _ := tree.At(after, edit.Path)
-		why := w.explain(kinds.Edit{Path: edit.Path, New: edit.New, Stored: stored})
+		why := gated(kind, w.server.config.Release, wanted, before, edit.Path)
+		if why.Reason == "" {
+			why = w.explain(kinds.Edit{Path: edit.Path, New: edit.New, Stored: stored})
+		}
 		if why.Harmless {
 			continue
 		}

@@ -24,7 +24,7 @@ var (
 func fromKind(found []kinds.Fault) []fault {
 	var faults []fault
 	for _, f := range found {
-		faults = append(faults, fault{Fault: Fault{Cause: kindCauses[f.Cause], Path: f.Path, Message: f.Message, Fix: f.Fix}, reads: f.Reads})
+		faults = append(faults, fault{Fault: Fault{Cause: kindCauses[f.Cause], Path: f.Path, Message: f.Message, Fix: f.Fix, Assumption: f.Assumption}, reads: f.Reads})
 	}
 	return faults
 }

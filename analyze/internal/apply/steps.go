@@ -34,6 +34,10 @@ func (w *write) run() Outcome {
 		w.outcome.Verdict = Refused
 	}
 
+	for _, f := range faults {
+		w.assume(f.Assumption)
+	}
+
 	kind := w.resource.kind()
 	if stored != nil {
 		w.outcome.Before = kind.Present(stored)
@@ -66,6 +70,8 @@ func (w *write) storeOld() manifest.Fields {
 		w.lastApplied = old
 		var faults []fault
 		stored, faults = w.create(then, old)
+		// That Old exists shows that the cluster has the settings that it needs.
+		faults = slices.DeleteFunc(faults, func(f fault) bool { return f.Assumption != "" })
 		if len(faults) > 0 && !w.server.outlived(version) {
 			w.outcome.OldFaults = published(faults)
 			return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/robfig/cron/v3"
 	batchv1 "k8s.io/api/batch/v1"
 
+	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -30,7 +31,7 @@ func cronJobRules() rules {
 
 func batchDefaults() defaulters {
 	return defaulters{
-		reflect.TypeFor[batchv1.Job](): defaultJob,
+		reflect.TypeFor[batchv1.Job]():                                    defaultJob,
 		reflect.TypeFor[batchv1.PodFailurePolicyOnPodConditionsPattern](): constants(manifest.Fields{"status": "True"}),
 		reflect.TypeFor[batchv1.CronJobSpec](): constants(manifest.Fields{
 			"concurrencyPolicy": "Allow", "suspend": false, "successfulJobsHistoryLimit": int64(3), "failedJobsHistoryLimit": int64(1),
@@ -73,7 +74,7 @@ func generatedLabels(job tree.Value) manifest.Fields {
 	}
 }
 
-func prepareJob(job, old manifest.Fields) {
+func prepareJob(job, old manifest.Fields, _ release.Minor) {
 	spec := tree.Map(job, "spec")
 	if old != nil || tree.Bool(spec, "manualSelector") {
 		return

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -26,7 +27,7 @@ func claimDefaults() defaulters {
 	}
 }
 
-func prepareClaim(claim, old manifest.Fields) {
+func prepareClaim(claim, old manifest.Fields, _ release.Minor) {
 	spec := tree.Map(claim, "spec")
 	if old == nil {
 		claim["status"] = manifest.Fields{"phase": "Pending"}

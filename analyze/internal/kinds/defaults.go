@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -15,7 +16,9 @@ type defaulters map[reflect.Type]func(manifest.Fields)
 var typeDefaults = sync.OnceValue(func() defaulters {
 	all := defaulters{}
 	for _, group := range []defaulters{
-		podDefaults(), volumeDefaults(), appsDefaults(), batchDefaults(), claimDefaults(),
+		podDefaults(), volumeDefaults(), appsDefaults(), batchDefaults(), claimDefaults(), serviceDefaults(), storageDefaults(),
+		configDefaults(), quotaDefaults(), rbacDefaults(), networkingDefaults(), autoscalingDefaults(), schedulingDefaults(),
+		extensionDefaults(), endpointDefaults(),
 	} {
 		maps.Copy(all, group)
 	}
@@ -23,7 +26,12 @@ var typeDefaults = sync.OnceValue(func() defaulters {
 })
 
 // Default fills in a decoded object's defaults, in place.
-func (k *Kind) Default(decoded manifest.Fields) { k.shape.fill(decoded) }
+func (k *Kind) Default(decoded manifest.Fields, minor release.Minor) {
+	k.shape.fill(decoded)
+	if k.defaultsIn != nil {
+		k.defaultsIn(decoded, minor)
+	}
+}
 
 // fill goes from the outside in, since one default can make the value that holds the next.
 func (s *shape) fill(value tree.Value) {

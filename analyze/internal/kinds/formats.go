@@ -10,6 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	netutils "k8s.io/utils/net"
+
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // format says what is wrong with a string, or returns "".
@@ -169,4 +172,35 @@ func atMost(longest int) format {
 		}
 		return fmt.Sprintf("must be at most %d characters, and has %d", longest, len(text))
 	}
+}
+
+// checkStrictIP refuses the spellings of an address or range that programs read in different ways.
+// One that the stored object has already is let through.
+func checkStrictIP(address *node) {
+	if !address.since(36) || strictIP(address.text()) == "" {
+		return
+	}
+	stored := false
+	tree.Walk(address.review.old, func(_ manifest.Path, value tree.Value) { stored = stored || value == address.value })
+	if !stored {
+		address.is(strictIP)
+	}
+}
+
+func checkStrictIPs(list *node) {
+	for item := range list.items() {
+		checkStrictIP(item)
+	}
+}
+
+// strictIP passes what is no address or range at all, which is a fault of its own.
+func strictIP(text string) string {
+	text = strings.TrimSpace(text)
+	switch {
+	case ipAddress(text) == "":
+		return unless(len(validation.IsValidIPForLegacyField(nil, text, true, nil)) == 0, "may not have leading zeros, or be an IPv4 address written as IPv6")
+	case cidr(text) == "":
+		return unless(len(validation.IsValidCIDRForLegacyField(nil, text, true, nil)) == 0, "must start at the first address of its range, and have no leading zeros")
+	}
+	return ""
 }

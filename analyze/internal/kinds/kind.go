@@ -40,6 +40,8 @@ type Fault struct {
 	Message, Fix string
 	// Reads are the other values on which the fault rests. For Immutable, they are those that changed.
 	Reads []manifest.Path
+	// Assumption is a sentence, if a cluster with other than the usual settings would not refuse.
+	Assumption string
 }
 
 // Kind is one version of a built-in kind.
@@ -53,8 +55,10 @@ type Kind struct {
 type rules struct {
 	// name is the format of metadata.name, if it is not a DNS subdomain.
 	name format
+	// defaultsIn fills in the defaults that only some releases have.
+	defaultsIn func(object manifest.Fields, minor release.Minor)
 	// prepare resets what users may not set, and fills in what the server allocates.
-	prepare func(object, old manifest.Fields)
+	prepare func(object, old manifest.Fields, minor release.Minor)
 	// check judges any stored object, checkNew only a creation, and checkUpdate only an update.
 	check, checkNew func(object *node)
 	checkUpdate     func(object *node, old manifest.Fields)
@@ -115,18 +119,18 @@ func (k *Kind) PatchMeta() strategicpatch.LookupPatchMeta { return k.shape }
 func (k *Kind) HasStatus() bool { return k.shape.fields["status"] != nil }
 
 // Prepare turns a defaulted object into what a creation stores, in place.
-func (k *Kind) Prepare(object manifest.Fields) {
+func (k *Kind) Prepare(object manifest.Fields, minor release.Minor) {
 	if k.HasStatus() {
 		object["status"] = k.shape.fields["status"].shape.zero()
 	}
 	if k.prepare != nil {
-		k.prepare(object, nil)
+		k.prepare(object, nil, minor)
 	}
 }
 
 // Create prepares an object, and says what the server refuses in it.
 func (k *Kind) Create(object manifest.Fields, minor release.Minor) []Fault {
-	k.Prepare(object)
+	k.Prepare(object, minor)
 	root := newRoot(object, nil, minor)
 	k.checkObject(root)
 	if k.checkNew != nil {
@@ -141,7 +145,7 @@ func (k *Kind) Update(object, old manifest.Fields, minor release.Minor) []Fault 
 		copyField(object, old, "status")
 	}
 	if k.prepare != nil {
-		k.prepare(object, old)
+		k.prepare(object, old, minor)
 	}
 	root := newRoot(object, old, minor)
 	k.checkObject(root)
@@ -227,4 +231,9 @@ func (k *Kind) Assumption(object, old manifest.Fields) string {
 		return ""
 	}
 	return k.assumption(object, old)
+}
+
+// Absences are the fields that a release does not store.
+func (k *Kind) Absences(minor release.Minor) *release.Absences {
+	return release.AbsentFields(k.shape.goType, minor)
 }

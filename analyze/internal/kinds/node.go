@@ -111,6 +111,11 @@ func (n *node) fail(message string, reads ...*node) {
 	n.review.faults = append(n.review.faults, fault)
 }
 
+// failUnlessConfigured refuses a value that only a cluster with other than the usual settings takes.
+func (n *node) failUnlessConfigured(message, assumption string) {
+	n.review.faults = append(n.review.faults, Fault{Path: n.path(), Message: message, Assumption: assumption})
+}
+
 func (n *node) failIf(wrong bool, message string, reads ...*node) {
 	if wrong {
 		n.fail(message, reads...)
@@ -236,6 +241,16 @@ func (n *node) unique(fields ...string) {
 	}
 }
 
+// uniqueBy refuses a list item whose identity is that of an earlier one.
+func (n *node) uniqueBy(identity func(item tree.Value) tree.Value) {
+	seen := map[tree.Value]bool{}
+	for item := range n.items() {
+		key := identity(item.value)
+		item.failIf(seen[key], "repeats an earlier item")
+		seen[key] = true
+	}
+}
+
 // keep refuses any change to the value since old, the whole object as it was.
 func (n *node) keep(old manifest.Fields, reason string) {
 	was, _ := tree.At(old, n.path())
@@ -253,6 +268,19 @@ func (n *node) keepAllBut(was manifest.Fields, reason string, mutable ...string)
 	for _, name := range n.keysWith(was) {
 		if !slices.Contains(mutable, name) {
 			n.at(name).keepAs(was[name], reason)
+		}
+	}
+}
+
+// keepFields is the update rule of a kind in which some fields are fixed for one reason.
+func keepFields(reason string, paths ...manifest.Path) func(*node, manifest.Fields) {
+	return func(object *node, old manifest.Fields) {
+		for _, path := range paths {
+			field := object
+			for _, step := range path {
+				field = field.at(step.Field)
+			}
+			field.keep(old, reason)
 		}
 	}
 }

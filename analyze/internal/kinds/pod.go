@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -106,7 +107,7 @@ func defaultPod(pod manifest.Fields) {
 	}
 }
 
-func preparePod(pod, old manifest.Fields) {
+func preparePod(pod, old manifest.Fields, minor release.Minor) {
 	if old != nil {
 		return
 	}
@@ -123,7 +124,9 @@ func preparePod(pod, old manifest.Fields) {
 		}
 	}
 	for _, constraint := range mapsIn(spec, "topologySpreadConstraints") {
-		selectByOwnLabels(constraint, "matchLabelKeys", "In", labels)
+		if minor >= 34 {
+			selectByOwnLabels(constraint, "matchLabelKeys", "In", labels)
+		}
 	}
 }
 

@@ -88,6 +88,7 @@ func checkPodNetwork(spec *node) {
 	servers.failIf(policy.value == "None" && !servers.set(), "is required with dnsPolicy None")
 	servers.atMostItems(3)
 	servers.each(ipAddress)
+	checkStrictIPs(servers)
 	config.at("searches").atMostItems(32)
 	config.at("searches").each(func(domain string) string {
 		name := strings.TrimSuffix(domain, ".")

@@ -19,6 +19,38 @@ var kindRules = map[string]func() rules{
 	"Job.batch":             jobRules,
 	"CronJob.batch":         cronJobRules,
 	"PersistentVolumeClaim": claimRules,
+	"PersistentVolume":      volumeRules,
+	"Service":               serviceRules,
+	"Endpoints":             endpointsRules,
+	"ConfigMap":             configMapRules,
+	"Secret":                secretRules,
+	"Namespace":             namespaceRules,
+	"ServiceAccount":        serviceAccountRules,
+	"ResourceQuota":         quotaRules,
+	"LimitRange":            limitRangeRules,
+
+	"StorageClass.storage.k8s.io":          storageClassRules,
+	"CSIDriver.storage.k8s.io":             driverRules,
+	"VolumeAttributesClass.storage.k8s.io": attributesClassRules,
+	"Ingress.networking.k8s.io":            ingressRules,
+	"IngressClass.networking.k8s.io":       ingressClassRules,
+	"NetworkPolicy.networking.k8s.io":      networkPolicyRules,
+	"EndpointSlice.discovery.k8s.io":       endpointSliceRules,
+	"PodDisruptionBudget.policy":           budgetRules,
+	"HorizontalPodAutoscaler.autoscaling":  autoscalerRules,
+	"PriorityClass.scheduling.k8s.io":      priorityClassRules,
+	"RuntimeClass.node.k8s.io":             runtimeClassRules,
+
+	"Role.rbac.authorization.k8s.io":                roleRules,
+	"ClusterRole.rbac.authorization.k8s.io":         roleRules,
+	"RoleBinding.rbac.authorization.k8s.io":         bindingRules,
+	"ClusterRoleBinding.rbac.authorization.k8s.io":  bindingRules,
+	"CertificateSigningRequest.certificates.k8s.io": signingRequestRules,
+
+	"MutatingWebhookConfiguration.admissionregistration.k8s.io":   webhookRules,
+	"ValidatingWebhookConfiguration.admissionregistration.k8s.io": webhookRules,
+	"APIService.apiregistration.k8s.io":                           apiServiceRules,
+	"CustomResourceDefinition.apiextensions.k8s.io":               definitionRules,
 }
 
 func rulesFor(gvk schema.GroupVersionKind) rules {

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -9,6 +10,11 @@ func statefulSetRules() rules {
 	return rules{
 		name: dnsLabel, check: checkStatefulSet, checkNew: checkNewStatefulSet, checkUpdate: checkStatefulSetUpdate,
 		explain: explainPodEdit,
+		defaultsIn: func(set manifest.Fields, minor release.Minor) {
+			if rolling := tree.Map(set, "spec", "updateStrategy", "rollingUpdate"); rolling["partition"] != nil && minor >= 37 {
+				setDefault(rolling, "maxUnavailable", int64(1))
+			}
+		},
 	}
 }
 

@@ -1,0 +1,51 @@
+package kinds
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func namespaceRules() rules {
+	return rules{name: dnsLabel, prepare: prepareNamespace, explain: explainNamespaceEdit, check: func(namespace *node) {
+		namespace.down("spec", "finalizers").each(labelKey)
+		checkCoreFinalizers(namespace.down("spec", "finalizers"))
+	}}
+}
+
+func prepareNamespace(namespace, old manifest.Fields, _ release.Minor) {
+	if name := tree.Get(namespace, "metadata", "name"); name != nil {
+		ensure(namespace, "metadata", "labels")[corev1.LabelMetadataName] = name
+	}
+	spec := ensure(namespace, "spec")
+	if old != nil {
+		copyField(spec, tree.Map(old, "spec"), "finalizers")
+		return
+	}
+	namespace["status"] = manifest.Fields{"phase": "Active"}
+	if finalizers := tree.List(spec, "finalizers"); !slices.Contains(finalizers, "kubernetes") {
+		spec["finalizers"] = append(finalizers, "kubernetes")
+	}
+}
+
+func explainNamespaceEdit(edit Edit) Explanation {
+	switch {
+	case edit.Path[len(edit.Path)-1].Field == corev1.LabelMetadataName:
+		return Explanation{Reason: "the server always sets this label to the Namespace's name", Fix: "use a label of your own", Harmless: edit.New == nil}
+	case edit.Path[0].Field == "spec":
+		// The server adds its own finalizer to those that a new Namespace asks for.
+		own := func(finalizers tree.Value) []tree.Value {
+			return slices.DeleteFunc(slices.Clone(tree.List(finalizers)), func(name tree.Value) bool { return name == "kubernetes" })
+		}
+		return Explanation{
+			Reason:   "a Namespace's finalizers are written through its finalize subresource",
+			Fix:      "remove spec.finalizers from the manifest",
+			Harmless: slices.Equal(own(edit.New), own(edit.Stored)),
+		}
+	}
+	return Explanation{}
+}

@@ -45,8 +45,8 @@ type AbsentField struct {
 type fieldName string
 
 type kindInRelease struct {
-	goType  reflect.Type
-	release Minor
+	goType           reflect.Type
+	binary, emulated Minor
 }
 
 var absences sync.Map
@@ -54,7 +54,13 @@ var absences sync.Map
 // AbsentFields returns what a release lacks of a kind, given as its struct in k8s.io/api. Results are
 // cached. A release before OldestModelled lacks at least as much as that one, and is given the same.
 func AbsentFields(kind reflect.Type, release Minor) *Absences {
-	key := kindInRelease{kind, release}
+	return DefaultServer(release).AbsentFields(kind)
+}
+
+// AbsentFields is the function of that name for a server that may emulate another. Such a server
+// decodes all the fields of its binary, and drops those that the emulated release has not turned on.
+func (s Server) AbsentFields(kind reflect.Type) *Absences {
+	key := kindInRelease{kind, s.Binary, s.Emulated}
 	found, known := absences.Load(key)
 	if !known {
 		found, _ = absences.LoadOrStore(key, key.within(kind))
@@ -97,13 +103,13 @@ func (k kindInRelease) branches(goType reflect.Type) []branch {
 }
 
 func (k kindInRelease) at(field fieldName, goType reflect.Type) *Absences {
-	if since := laterFields[field]; since > k.release {
-		return &Absences{release: k.release, since: since}
+	if since := laterFields[field]; since > k.binary {
+		return &Absences{release: k.binary, since: since}
 	}
 	below := k.within(goType)
-	if closed := closedGate(field, k.goType.Name(), k.release); closed != nil {
+	if closed := closedGate(field, k.goType.Name(), k.binary, k.emulated); closed != nil {
 		// Decoding comes first, so what is unknown inside a gated field still counts.
-		gated := &Absences{release: k.release, gate: closed}
+		gated := &Absences{release: k.emulated, gate: closed}
 		if below != nil {
 			gated.fields, gated.each = below.fields, below.each
 		}
@@ -136,7 +142,7 @@ func (a *Absences) Drop(object, stored manifest.Fields) (manifest.Fields, []Abse
 	kept, inUse := object, a.gatedUses(stored)
 	// Going backwards keeps the remaining paths right when a list item is removed.
 	for _, use := range slices.Backward(a.gatedUses(object)) {
-		if slices.ContainsFunc(inUse, func(old gatedUse) bool { return old.at.gate == use.at.gate }) {
+		if slices.ContainsFunc(inUse, func(old gatedUse) bool { return old.at.gate.name == use.at.gate.name }) {
 			continue
 		}
 		dropped = append(dropped, use.at.gate.explain(tree.Named(object, use.path), use.at.release))
@@ -154,7 +160,7 @@ type gatedUse struct {
 func (a *Absences) gatedUses(object manifest.Fields) []gatedUse {
 	var uses []gatedUse
 	a.walk(object, make(manifest.Path, 0, 16), func(at *Absences, path manifest.Path, value tree.Value) bool {
-		if at.gate != nil && value != nil && !tree.Equal(value, at.gate.idle) {
+		if at.gate != nil && value != nil && (at.gate.idle == nil || !at.gate.idle(path, value)) {
 			uses = append(uses, gatedUse{at, slices.Clone(path)})
 		}
 		return at.gate == nil

@@ -44,6 +44,13 @@ func TestFieldIsUnknownThenDroppedThenKept(t *testing.T) {
 	}
 }
 
+func TestEmulationDropsWhatTheBinaryDecodes(t *testing.T) {
+	pod, absent := withSpec(t, `resources: {}`), DefaultServer(34).Emulating(31).AbsentFields(podType)
+	if _, dropped := absent.Drop(pod, nil); len(absent.Unknown(pod)) > 0 || pathsOf(dropped) != "spec.resources" {
+		t.Errorf("dropped %v, unknown %v", dropped, absent.Unknown(pod))
+	}
+}
+
 func TestUnknownFieldInsideAGatedOne(t *testing.T) {
 	pod := withSpec(t, `volumes: [{name: a, projected: {sources: [{clusterTrustBundle: {user: 1}}]}}]`)
 	if got := pathsOf(AbsentFields(podType, 34).Unknown(pod)); got != "spec.volumes[name=a].projected.sources[0].clusterTrustBundle.user" {
@@ -64,6 +71,8 @@ func TestDrop(t *testing.T) {
 		{podType, 34, `containers: [{name: a, lifecycle: {stopSignal: SIGHUP}}]`, `containers: [{name: a}]`},
 		{podType, 34, `volumes: [{name: a, image: {}}, {name: b}, {name: c, image: {}}], containers: [{volumeMounts: [{name: a}]}, {volumeMounts: [{name: b}, {name: c}]}]`,
 			`volumes: [{name: b}], containers: [{}, {volumeMounts: [{name: b}]}]`},
+		{podType, 34, `containers: [{restartPolicy: Always}], initContainers: [{restartPolicy: Always}, {restartPolicy: Never}]`, `containers: [{}], initContainers: [{restartPolicy: Always}, {}]`},
+		{podType, 33, `containers: [{restartPolicy: Always}]`, `containers: [{restartPolicy: Always}]`},
 		{podType, 34, `volumes: 7, containers: [a, {lifecycle: []}]`, `volumes: 7, containers: [a, {lifecycle: []}]`},
 		{reflect.TypeFor[corev1.PersistentVolumeClaim](), 33, claim + `, dataSourceRef: {name: a, namespace: b}`, ``},
 		{reflect.TypeFor[appsv1.StatefulSet](), 33, `volumeClaimTemplates: [{spec: {` + claim + `}}]`, `volumeClaimTemplates: [{spec: {` + claim + `}}]`},
@@ -109,7 +118,7 @@ func TestGatesNameRealFields(t *testing.T) {
 	}
 	for _, g := range gates {
 		for _, field := range g.fields {
-			if !exists[field] || g.onSince != 0 && g.onSince <= max(laterFields[field], OldestModelled) {
+			if !exists[field] || g.onSince != 0 && g.onSince <= OldestModelled {
 				t.Errorf("%s never drops %s", g.name, field)
 			}
 		}

@@ -17,10 +17,12 @@ type gate struct {
 	fields  []fieldName
 	// onlyKind is set where the templates that embed a kind's spec are not cleared.
 	onlyKind string
+	// firstBinary is set where earlier binaries have the fields and do not clear them.
+	firstBinary Minor
 	// drop is set where the server does more than remove the field.
 	drop func(object manifest.Fields, field manifest.Path) manifest.Fields
-	// idle is a value of the field that makes no use of the feature.
-	idle tree.Value
+	// idle is set where some values make no use of the feature.
+	idle func(field manifest.Path, value tree.Value) bool
 }
 
 var gates = []gate{
@@ -32,6 +34,7 @@ var gates = []gate{
 	}},
 	{name: "ClusterTrustBundleProjection", onSince: 37, fields: []fieldName{"core/v1.VolumeProjection.clusterTrustBundle"}},
 	{name: "ContainerRestartRules", onSince: 35, fields: []fieldName{"core/v1.Container.restartPolicyRules", "core/v1.EphemeralContainerCommon.restartPolicyRules"}},
+	{name: "ContainerRestartRules", onSince: 35, firstBinary: 34, idle: isSidecar, fields: []fieldName{"core/v1.Container.restartPolicy", "core/v1.EphemeralContainerCommon.restartPolicy"}},
 	{name: "ContainerStopSignals", fields: []fieldName{"core/v1.Lifecycle.stopSignal"}, drop: dropWithEmptyParent},
 	{name: "DynamicResourceAllocation", onSince: 34, fields: []fieldName{"core/v1.PodSpec.resourceClaims", "core/v1.ResourceRequirements.claims"}},
 	{name: "EmptyDirVolumeMode", fields: []fieldName{"core/v1.EmptyDirVolumeSource.mode"}},
@@ -45,7 +48,7 @@ var gates = []gate{
 	{name: "InPlacePodVerticalScaling", onSince: 33, fields: []fieldName{"core/v1.Container.resizePolicy", "core/v1.EphemeralContainerCommon.resizePolicy"}},
 	{name: "PodCertificateRequest", onSince: 37, fields: []fieldName{"core/v1.VolumeProjection.podCertificate"}},
 	{name: "PodLevelResources", onSince: 34, fields: []fieldName{"core/v1.PodSpec.resources"}},
-	{name: "ProcMountType", onSince: 33, fields: []fieldName{"core/v1.SecurityContext.procMount"}, drop: resetProcMount, idle: defaultProcMount},
+	{name: "ProcMountType", onSince: 33, fields: []fieldName{"core/v1.SecurityContext.procMount"}, drop: resetProcMount, idle: is(defaultProcMount)},
 	{name: "SELinuxChangePolicy", onSince: 33, fields: []fieldName{"core/v1.PodSecurityContext.seLinuxChangePolicy"}},
 	{name: "SupplementalGroupsPolicy", onSince: 33, fields: []fieldName{"core/v1.PodSecurityContext.supplementalGroupsPolicy"}},
 	{name: "UserNamespacesSupport", onSince: 33, fields: []fieldName{"core/v1.PodSpec.hostUsers"}},
@@ -58,7 +61,8 @@ var gates = []gate{
 	{name: "WorkloadWithJob", fields: []fieldName{"batch/v1.JobSpec.scheduling"}},
 
 	// Storage.
-	{name: "CrossNamespaceVolumeDataSource", fields: []fieldName{"core/v1.TypedObjectReference.namespace"}, onlyKind: "PersistentVolumeClaim", drop: dropParent, idle: ""},
+	{name: "CSIServiceAccountTokenSecrets", onSince: 35, fields: []fieldName{"storage/v1.CSIDriverSpec.serviceAccountTokenInSecrets"}},
+	{name: "CrossNamespaceVolumeDataSource", fields: []fieldName{"core/v1.TypedObjectReference.namespace"}, onlyKind: "PersistentVolumeClaim", drop: dropParent, idle: is("")},
 	{name: "MutableCSINodeAllocatableCount", onSince: 35, fields: []fieldName{"storage/v1.CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds"}},
 	{name: "VolumeAttributesClass", onSince: 34, fields: []fieldName{"core/v1.PersistentVolumeClaimSpec.volumeAttributesClassName"}, onlyKind: "PersistentVolumeClaim"},
 	{name: "VolumeAttributesClass", onSince: 34, fields: []fieldName{"core/v1.PersistentVolumeSpec.volumeAttributesClassName"}, onlyKind: "PersistentVolume"},
@@ -66,17 +70,17 @@ var gates = []gate{
 
 	// Devices.
 	{name: "DRAConsumableCapacity", onSince: 36, fields: []fieldName{
-		"resource/v1.Device.allowMultipleAllocations", "resource/v1.DeviceCapacity.requestPolicy", "resource/v1.DeviceConstraint.distinctAttribute",
+		"resource/v1.Device.allowMultipleAllocations", "resource/v1.DeviceCapacity.requestPolicy",
 		"resource/v1.DeviceSubRequest.capacity", "resource/v1.ExactDeviceRequest.capacity",
 	}},
+	{name: "DRAConsumableCapacity", onSince: 36, firstBinary: 35, fields: []fieldName{"resource/v1.DeviceConstraint.distinctAttribute"}},
 	{name: "DRADerivedAttributes", fields: []fieldName{"resource/v1.DeviceSubRequest.derivedAttributes", "resource/v1.ExactDeviceRequest.derivedAttributes"}},
 	{name: "DRADeviceBindingConditions", onSince: 36, fields: []fieldName{
 		"resource/v1.Device.bindingConditions", "resource/v1.Device.bindingFailureConditions", "resource/v1.Device.bindsToNode",
 	}},
 	{name: "DRADeviceCompatibilityGroups", fields: []fieldName{"resource/v1.DeviceCounterConsumption.compatibilityGroups"}},
-	{name: "DRADeviceTaints", onSince: 36, fields: []fieldName{
-		"resource/v1.Device.taints", "resource/v1.DeviceSubRequest.tolerations", "resource/v1.ExactDeviceRequest.tolerations",
-	}},
+	{name: "DRADeviceTaints", onSince: 36, fields: []fieldName{"resource/v1.Device.taints"}},
+	{name: "DRADeviceTaints", onSince: 36, firstBinary: 35, fields: []fieldName{"resource/v1.DeviceSubRequest.tolerations", "resource/v1.ExactDeviceRequest.tolerations"}},
 	{name: "DRAExtendedResource", onSince: 36, fields: []fieldName{"resource/v1.DeviceClassSpec.extendedResourceName"}},
 	{name: "DRAListTypeAttributes", fields: []fieldName{
 		"resource/v1.DeviceAttribute.bools", "resource/v1.DeviceAttribute.ints", "resource/v1.DeviceAttribute.strings", "resource/v1.DeviceAttribute.versions",
@@ -95,10 +99,11 @@ var gates = []gate{
 	{name: "PreferSameTrafficDistribution", onSince: 34, fields: []fieldName{"discovery/v1.EndpointHints.forNodes"}},
 }
 
-// closedGate finds the gate that a release has off for a field of a kind.
-func closedGate(field fieldName, kind string, release Minor) *gate {
+// closedGate finds the gate that a server has off for a field of a kind.
+func closedGate(field fieldName, kind string, binary, emulated Minor) *gate {
 	for i, g := range gates {
-		if (g.onSince == 0 || release < g.onSince) && (g.onlyKind == "" || g.onlyKind == kind) && slices.Contains(g.fields, field) {
+		isOff := g.onSince == 0 || emulated < g.onSince
+		if isOff && binary >= g.firstBinary && (g.onlyKind == "" || g.onlyKind == kind) && slices.Contains(g.fields, field) {
 			return &gates[i]
 		}
 	}
@@ -121,6 +126,14 @@ func (g *gate) explain(field manifest.Path, release Minor) AbsentField {
 		Path: field, Gate: g.name, Since: g.onSince, Fix: fix,
 		Message: fmt.Sprintf("is dropped, because the feature gate %s is off by default in Kubernetes %s", g.name, release),
 	}
+}
+
+func is(idle string) func(manifest.Path, tree.Value) bool {
+	return func(_ manifest.Path, value tree.Value) bool { return value == idle }
+}
+
+func isSidecar(field manifest.Path, restartPolicy tree.Value) bool {
+	return restartPolicy == "Always" && slices.Contains(field, manifest.Step{Field: "initContainers"})
 }
 
 func parentOf(path manifest.Path) manifest.Path { return path[:len(path)-1] }

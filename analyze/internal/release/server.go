@@ -73,6 +73,16 @@ func (s Server) String() string {
 	return fmt.Sprintf("Kubernetes %s emulating %s", s.Binary, s.Emulated)
 }
 
+// Availability returns an API's state in the emulated release. A binary leaves off the APIs that
+// its own release has removed, even while it emulates one that served them.
+func (s Server) Availability(api API) Availability {
+	state := api.In(s.Emulated)
+	if state == Served && api.In(s.Binary) == Removed {
+		return OffByDefault
+	}
+	return state
+}
+
 var settingName = regexp.MustCompile(`^(?:kube=)?v?1\.(0|[1-9]\d{0,2})$`)
 
 // settingBetween reads a compatibility version. Its errors follow the name of the flag.

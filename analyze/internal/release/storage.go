@@ -47,6 +47,9 @@ func versionsOf(resource schema.GroupResource, binary Minor) []API {
 		}
 	}
 	slices.SortFunc(versions, func(a, b API) int { return version.CompareKubeAwareVersionStrings(b.Version, a.Version) })
+	if preferred, found := withVersion(versions, preferredVersions[groupInRelease{resource.Group, binary}]); found {
+		return append([]API{preferred}, slices.DeleteFunc(versions, func(api API) bool { return api == preferred })...)
+	}
 	return versions
 }
 
@@ -135,7 +138,7 @@ func StorageMoves(before, after Server) []StorageMove {
 	for _, api := range apis {
 		resource := storedAs(api.GroupResource())
 		_, overridden := after.StorageOverrides[resource]
-		if seen[resource] || !overridden && (!api.ServedIn(before.Emulated) || !after.serves(resource)) {
+		if seen[resource] || !overridden && (before.Availability(api) != Served || !after.serves(resource)) {
 			continue
 		}
 		seen[resource] = true
@@ -149,7 +152,7 @@ func StorageMoves(before, after Server) []StorageMove {
 }
 
 func (s Server) serves(resource schema.GroupResource) bool {
-	return slices.ContainsFunc(versionsOf(resource, s.Binary), func(api API) bool { return api.ServedIn(s.Emulated) })
+	return slices.ContainsFunc(versionsOf(resource, s.Binary), func(api API) bool { return s.Availability(api) == Served })
 }
 
 func newMove(from, to API, predecessor Minor) StorageMove {

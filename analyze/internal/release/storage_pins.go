@@ -30,3 +30,11 @@ var storagePins = []struct {
 	{"devicetaintrules", "v1beta2", Newest + 1},
 	{"clustertrustbundles customresourcedefinitions leasecandidates podcertificaterequests storageversionmigrations " + scheduledTogether, "v1beta1", Newest + 1},
 }
+
+type groupInRelease struct {
+	group  string
+	binary Minor
+}
+
+// preferredVersions are ranked above a more mature version of their group.
+var preferredVersions = map[groupInRelease]string{{"resource.k8s.io", 34}: "v1beta2"}

@@ -23,7 +23,10 @@ type api struct {
 }
 
 func (a api) resource() string {
-	plural, _ := meta.UnsafeGuessKindToResource(a.GroupVersionKind)
+	plural, singular := meta.UnsafeGuessKindToResource(a.GroupVersionKind)
+	if strings.HasSuffix(a.Kind, "Parameters") {
+		return singular.Resource
+	}
 	return plural.Resource
 }
 

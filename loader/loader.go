@@ -26,6 +26,8 @@ type Options struct {
 	EnableHelm bool
 	// HelmValues are values files for charts that are targets of their own.
 	HelmValues []string
+	// Namespace and KubeVersion are what charts are rendered for, where nothing else says. They may be empty.
+	Namespace, KubeVersion string
 	// Progress is told how many targets have been rendered. It may be nil, and is called concurrently.
 	Progress func(done, total int)
 }

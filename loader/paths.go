@@ -1,60 +1,155 @@
 package loader
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"path"
+	"path/filepath"
 
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/helm"
+	"github.com/kdiff/kdiff/loader/internal/kustomize"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/targets"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-func readPath(name string, options Options) (render.Result, error) {
-	var result render.Result
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		tree, err := files.OnDisk(name)
-		if err != nil {
-			return result, err
-		}
-		for _, file := range tree.List(".") {
-			if files.HasManifestExtension(file) {
-				result.Add(render.Found(tree, file))
-			}
-		}
-		return result, nil
-	}
-	data, err := files.ReadFile(name)
-	if name == "-" {
-		data, err = files.ReadAll(options.Stdin, 0)
-	}
-	return render.Named(document.Split(name, data)), err
+// stdinName stands for standard input in locations.
+const stdinName = "<stdin>"
+
+// operand is a path that the user named: a folder, or else the content of a file or stream.
+type operand struct {
+	name    string
+	tree    *files.Tree
+	content render.Result
+	err     error
 }
 
 // Paths compares two files, folders, kustomize roots or charts. The path "-" is standard input.
-func Paths(_ context.Context, oldPath, newPath string, options Options) (*manifest.Change, error) {
-	before, oldErr := readPath(oldPath, options)
-	after, newErr := readPath(newPath, options)
-	target, problems := render.Pairing{Counterpart: func(string) string { return newPath }}.Pair(before, after)
-	target.Name = newPath
-	return &manifest.Change{Targets: []manifest.Target{target}, Problems: problems}, errors.Join(oldErr, newErr)
+func Paths(ctx context.Context, oldPath, newPath string, options Options) (*manifest.Change, error) {
+	if oldPath == "-" && newPath == "-" {
+		return nil, errors.New("only one of the two paths can be standard input")
+	}
+	l, err := newLoading(ctx, options, ".")
+	if err != nil {
+		return nil, err
+	}
+	operands := parallel.Map([]string{oldPath, newPath}, l.open)
+	before, after := operands[0], operands[1]
+	if err := cmp.Or(before.err, after.err); err != nil {
+		return nil, err
+	}
+	pairing := render.Pairing{Counterpart: func(file string) string {
+		if before.tree == nil || after.tree == nil {
+			return after.name
+		}
+		return after.tree.Display(files.Relative(before.name, file))
+	}}
+	if before.isCollection() && after.isCollection() {
+		settings := l.onDisk(after.tree)
+		settings.Changed = func(name string) bool {
+			oldData, oldErr := before.tree.Read(name)
+			newData, newErr := after.tree.Read(name)
+			return (oldErr == nil) != (newErr == nil) || !bytes.Equal(oldData, newData)
+		}
+		return l.finish(pairing, targets.Compare(ctx, before.tree, after.tree, settings))
+	}
+	sides := parallel.Map(operands, func(o operand) (whole targets.Target) {
+		parts := l.targetsOf(o, cmp.Or(after.tree, o.tree))
+		for _, part := range parts {
+			whole.New.Add(part.New)
+			whole.Gaps = append(whole.Gaps, part.Gaps...)
+		}
+		if len(parts) == 1 {
+			whole.Delivery = parts[0].Delivery
+		}
+		return whole
+	})
+	sides[1].Name, sides[1].Old = after.name, sides[0].New
+	return l.finish(pairing, sides[1:])
 }
 
 // All loads every manifest under the paths, as the new side of a change.
 func All(ctx context.Context, paths []string, options Options) (*manifest.Change, error) {
-	all := &manifest.Change{}
-	for _, name := range paths {
-		change, err := Paths(ctx, os.DevNull, name, options)
-		if err != nil {
-			return nil, err
-		}
-		all.Targets, all.Problems = append(all.Targets, change.Targets...), append(all.Problems, change.Problems...)
+	l, err := newLoading(ctx, options, ".")
+	if err != nil {
+		return nil, err
 	}
-	return all, nil
+	var all []targets.Target
+	var named targets.Target
+	for _, o := range parallel.Map(paths, l.open) {
+		switch {
+		case o.err != nil:
+			return nil, o.err
+		case o.tree != nil:
+			all = append(all, l.targetsOf(o, o.tree)...)
+		default:
+			// Files that are named together are applied together.
+			named.Name = files.CommonFolder(cmp.Or(named.Name, o.name), o.name)
+			named.New.Add(o.content)
+		}
+	}
+	if named.Name != "" {
+		all = append(all, named)
+	}
+	return l.finish(render.Pairing{Counterpart: path.Clean, Alone: true}, all)
 }
 
-// Git compares two states of a repository.
-func Git(context.Context, Revisions, Options) (*manifest.Change, error) {
-	return nil, errors.New("git revisions cannot be read yet")
+func (o operand) isCollection() bool { return o.tree != nil && !targets.IsRoot(o.tree) }
+
+func (l *loading) open(name string) operand {
+	if name == "-" {
+		return l.read(stdinName, true, func() ([]byte, error) { return files.ReadAll(l.Stdin, 0) })
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return operand{err: fmt.Errorf("%s: %s", name, files.Cause(err))}
+	case !info.IsDir() && (kustomize.IsKustomization(filepath.ToSlash(name)) || filepath.Base(name) == helm.ChartFile):
+		name = filepath.Dir(name)
+	case !info.IsDir():
+		return l.read(path.Clean(filepath.ToSlash(name)), !info.Mode().IsRegular(), func() ([]byte, error) { return files.ReadFile(name) })
+	}
+	tree, err := files.OnDisk(name)
+	return operand{name: path.Clean(filepath.ToSlash(name)), tree: tree, err: err}
+}
+
+// read takes a file or stream as manifests. A stream may never end, so it is given up when the context is.
+func (l *loading) read(name string, isStream bool, read func() ([]byte, error)) operand {
+	data, err := parallel.Abandon(l.ctx, read)
+	if err != nil {
+		return operand{err: cmp.Or(l.ctx.Err(), fmt.Errorf("%s: %s", name, files.Cause(err)))}
+	}
+	content := render.Named(document.Split(name, data))
+	if isStream {
+		helm.TraceToTemplates(content)
+	}
+	return operand{name: name, content: content}
+}
+
+// targetsOf renders all that an operand holds. The options take its paths to be those in namesake.
+func (l *loading) targetsOf(o operand, namesake *files.Tree) []targets.Target {
+	switch {
+	case o.tree == nil:
+		return []targets.Target{{Name: o.name, New: o.content}}
+	case o.isCollection():
+		return targets.Compare(l.ctx, &files.Tree{Store: files.Empty{}}, o.tree, l.onDisk(namesake))
+	}
+	return []targets.Target{targets.Root(l.ctx, o.tree, l.onDisk(namesake))}
+}
+
+// onDisk returns the settings for a folder, which may be anywhere in its repository.
+func (l *loading) onDisk(tree *files.Tree) targets.Settings {
+	settings := l.settings(tree)
+	settings.AllPlain = true
+	for dir := tree.Root; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		settings.SourceRoots = append(settings.SourceRoots, tree.Relative(filepath.Dir(dir)))
+	}
+	return settings
 }

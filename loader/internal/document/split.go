@@ -39,6 +39,11 @@ func Split(name string, data []byte) *File {
 	return file
 }
 
+// IsWide reports whether data is UTF-16, in which words cannot be searched for until it is split.
+func IsWide(data []byte) bool {
+	return bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
+}
+
 func decode(data []byte) []byte {
 	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\ufeff")) {
 		// These decoders replace what they cannot read, so they never fail.
@@ -191,4 +196,14 @@ func contentStart(text []byte) int {
 		}
 	}
 	return -1
+}
+
+// Line returns the text of a line, counted from 1.
+func (f *File) Line(number int) (string, bool) {
+	for line := range bytes.Lines(f.Text) {
+		if number--; number == 0 {
+			return string(bytes.TrimSuffix(line, []byte("\n"))), true
+		}
+	}
+	return "", false
 }

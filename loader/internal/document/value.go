@@ -3,6 +3,8 @@ package document
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -83,4 +85,37 @@ func Strings(value any, key string, visit func(key, text string)) {
 			Strings(field, key, visit)
 		}
 	}
+}
+
+// Search returns the path of the first string in a parsed value that matches.
+func Search(value any, matches func(text string) bool) (manifest.Path, bool) {
+	switch value := value.(type) {
+	case string:
+		return nil, matches(value)
+	case []any:
+		for i, item := range value {
+			if rest, found := Search(item, matches); found {
+				return append(manifest.Path{}.Item(i), rest...), true
+			}
+		}
+	case manifest.Fields:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if rest, found := Search(value[key], matches); found {
+				return append(manifest.Path{}.Field(key), rest...), true
+			}
+		}
+	}
+	return nil, false
+}
+
+// With returns a copy of fields that has value under a chain of map keys. It shares what it does not change.
+func With(fields manifest.Fields, value any, keys ...string) manifest.Fields {
+	changed := make(manifest.Fields, len(fields)+1)
+	maps.Copy(changed, fields)
+	if len(keys) > 1 {
+		inner, _ := fields[keys[0]].(manifest.Fields)
+		value = With(inner, value, keys[1:]...)
+	}
+	changed[keys[0]] = value
+	return changed
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kdiff/kdiff/loader/internal/parallel"
 )
 
 // Disk is the Store of a folder, given by its absolute path without links.
@@ -21,7 +23,7 @@ func OnDisk(dir string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{Store: Disk(root), Root: root, Label: filepath.ToSlash(dir)}, nil
+	return &Tree{Store: &remembered{Store: Disk(root)}, Root: root, Label: filepath.ToSlash(dir)}, nil
 }
 
 // RealPath makes name absolute and free of links.
@@ -33,14 +35,15 @@ func RealPath(name string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-func (d Disk) absolute(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
+// Absolute gives the operating system's path for name.
+func (d Disk) Absolute(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
 
 // Read implements Store. It refuses pipes and devices, which might never end.
 func (d Disk) Read(name string) ([]byte, error) {
-	if info, err := os.Stat(d.absolute(name)); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+	if info, err := os.Stat(d.Absolute(name)); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, errors.New("not a regular file")
 	}
-	return ReadFile(d.absolute(name))
+	return ReadFile(d.Absolute(name))
 }
 
 // ReadFile reads a file or a pipe of at most MaxSize.
@@ -74,11 +77,11 @@ func ReadAll(reader io.Reader, size int64) ([]byte, error) {
 
 // Resolve implements Store.
 func (d Disk) Resolve(name string) (string, bool, error) {
-	info, err := os.Stat(d.absolute(name))
+	info, err := os.Stat(d.Absolute(name))
 	if err != nil {
 		return "", false, err
 	}
-	target, err := filepath.EvalSymlinks(d.absolute(name))
+	target, err := filepath.EvalSymlinks(d.Absolute(name))
 	return Relative(string(d), target), info.IsDir(), err
 }
 
@@ -87,7 +90,7 @@ func (d Disk) List(dir string) []string {
 	var names []string
 	var walk func(dir string)
 	walk = func(dir string) {
-		entries, err := os.ReadDir(d.absolute(dir))
+		entries, err := os.ReadDir(d.Absolute(dir))
 		if errors.Is(err, fs.ErrPermission) {
 			names = append(names, dir+"/")
 		}
@@ -113,3 +116,53 @@ func (Disk) Ignored(string) []string { return nil }
 
 // Prefetch implements Store.
 func (Disk) Prefetch([]string) {}
+
+// Empty is the Store of a side that has no files.
+type Empty struct{ Disk }
+
+// Read implements Store.
+func (Empty) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
+
+// Resolve implements Store.
+func (Empty) Resolve(string) (string, bool, error) { return "", false, fs.ErrNotExist }
+
+// List implements Store.
+func (Empty) List(string) []string { return nil }
+
+// remembered is a Store that asks the disk only once about each name.
+type remembered struct {
+	Store
+	contents parallel.Memo[string, content]
+	targets  parallel.Memo[string, target]
+}
+
+type content struct {
+	data []byte
+	err  error
+}
+
+type target struct {
+	name  string
+	isDir bool
+	err   error
+}
+
+func (r *remembered) Read(name string) ([]byte, error) {
+	found := r.contents.Get(name, func() (c content) {
+		c.data, c.err = r.Store.Read(name)
+		return c
+	})
+	return found.data, found.err
+}
+
+func (r *remembered) Resolve(name string) (string, bool, error) {
+	found := r.targets.Get(name, func() (t target) {
+		t.name, t.isDir, t.err = r.Store.Resolve(name)
+		return t
+	})
+	return found.name, found.isDir, found.err
+}
+
+func (r *remembered) Prefetch(names []string) {
+	parallel.Each(names, func(name string) { _, _ = r.Read(name) })
+}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/parallel"
@@ -85,6 +84,29 @@ func (t *Tree) IsFile(name string) bool {
 	return err == nil && !isDir
 }
 
+// IsDir reports whether name leads to a folder.
+func (t *Tree) IsDir(name string) bool {
+	_, isDir, err := t.Resolve(name)
+	return err == nil && isDir
+}
+
+// Join resolves a path that a file in dir gives, which may be absolute.
+func (t *Tree) Join(dir, written string) string {
+	if filepath.IsAbs(written) {
+		return t.Relative(written)
+	}
+	return path.Join(dir, filepath.ToSlash(written))
+}
+
+// Line returns the text of the line at a location in this tree, if its file can be read.
+func (t *Tree) Line(location manifest.Location) (string, bool) {
+	file, fault := t.Open(Relative(t.Display("."), location.File))
+	if fault != nil {
+		return "", false
+	}
+	return file.Line(location.Line)
+}
+
 // Unreadable is the fault of a file whose bytes could not be had.
 func Unreadable(name string, err error) *document.Fault {
 	return &document.Fault{Problem: manifest.Problem{Message: "cannot be read: " + Cause(err), Location: manifest.Location{File: name}}}
@@ -100,34 +122,3 @@ func Cause(err error) string {
 	}
 	return err.Error()
 }
-
-// Relative gives the slash path from root to absolute.
-func Relative(root, absolute string) string {
-	relative, err := filepath.Rel(root, absolute)
-	if err != nil {
-		relative = absolute // It is on another drive.
-	}
-	return filepath.ToSlash(relative)
-}
-
-// Within reports whether name is dir or lies below it.
-func Within(name, dir string) bool {
-	if dir == "." {
-		return name != ".." && !strings.HasPrefix(name, "../")
-	}
-	return strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
-}
-
-// CommonFolder returns the deepest path that holds both a and b.
-func CommonFolder(a, b string) string {
-	for !Within(b, a) && a != "." {
-		a = path.Dir(a)
-	}
-	return a
-}
-
-// HasManifestExtension reports whether kubectl would read the file as part of a folder.
-func HasManifestExtension(name string) bool { return IsYAML(name) || path.Ext(name) == ".json" }
-
-// IsYAML reports whether a file is named as YAML.
-func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -54,4 +55,24 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	}
 	m.mutex.Unlock()
 	return value()
+}
+
+// Abandon returns the result of work, or the context's error as soon as it ends. Work then runs on unheeded.
+func Abandon[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }

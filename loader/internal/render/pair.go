@@ -17,6 +17,8 @@ type Pairing struct {
 	Counterpart func(oldFile string) string
 	// Forgiving says that what was broken before does not fail this change.
 	Forgiving bool
+	// Alone says that there is no old side, so nothing has been added or changed.
+	Alone bool
 }
 
 // side is a Result on its way into a Target.
@@ -41,7 +43,7 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 
 	target := manifest.Target{New: after.Objects}
 	problems := p.judgeFaults(&target, before, after)
-	omitted, hidesObjects := omissionGaps(before, after)
+	omitted, hidesObjects := p.omissionGaps(before, after)
 	target.Gaps = slices.Concat(target.Gaps, omitted, newSurprises(before, after))
 	target.Old = before.Objects
 	if hidesObjects || len(after.Faults) > 0 {
@@ -87,7 +89,7 @@ func (s *side) findDiffering(other *side) {
 func (s *side) dropUnparsed() {
 	broken := map[*manifest.Object]bool{}
 	for _, object := range s.differing {
-		if d, isDocument := object.Source.(*document.Document); isDocument {
+		if d := DocumentOf(object); d != nil {
 			if _, fault := d.Value(); fault != nil {
 				s.Faults = append(s.Faults, *fault)
 				s.Faults[len(s.Faults)-1].Foreign = false
@@ -121,7 +123,7 @@ func (p Pairing) filesOf(objects []*manifest.Object) map[string]bool {
 }
 
 func fileOf(object *manifest.Object) string {
-	if d, isDocument := object.Source.(*document.Document); isDocument {
+	if d := DocumentOf(object); d != nil {
 		return d.File().Name
 	}
 	return object.Source.Locate(nil).File
@@ -222,7 +224,7 @@ func SameText(a, b *manifest.Object) bool {
 
 func surprisesOf(object *manifest.Object) []manifest.Gap {
 	if object != nil {
-		if d, isDocument := object.Source.(*document.Document); isDocument {
+		if d := DocumentOf(object); d != nil {
 			return d.Surprises()
 		}
 	}
@@ -230,18 +232,22 @@ func surprisesOf(object *manifest.Object) []manifest.Gap {
 }
 
 // omissionGaps describes the left-out parts that differ, and says whether objects may have gone into one.
-func omissionGaps(before, after *side) (gaps []manifest.Gap, hidesObjects bool) {
+func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, hidesObjects bool) {
 	if after.Failed {
 		return nil, false
 	}
 	report := func(part Omission, change string) {
 		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + change + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
 	}
+	arrival := "was added "
+	if p.Alone {
+		arrival = "is used "
+	}
 	unpaired := slices.Clone(before.Omissions)
 	for _, part := range after.Omissions {
 		i := slices.IndexFunc(unpaired, func(old Omission) bool { return old.Subject == part.Subject })
 		if i < 0 {
-			report(part, strings.TrimSpace("was added "+atVersion(part.Version)))
+			report(part, strings.TrimSpace(arrival+atVersion(part.Version)))
 			hidesObjects = hidesObjects || part.HoldsObjects
 			continue
 		}

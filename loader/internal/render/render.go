@@ -4,6 +4,7 @@ package render
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +28,12 @@ type Result struct {
 // Failure is the result of a target that a fault keeps from being rendered.
 func Failure(fault document.Fault) Result {
 	return Result{Faults: []document.Fault{fault}, Failed: true}
+}
+
+// FaultAt makes a fault that shows no line, since a broken part may hold anything.
+func FaultAt(location manifest.Location, message string) document.Fault {
+	location.Excerpt, location.EndColumn = "", 0
+	return document.Fault{Problem: manifest.Problem{Message: message, Location: location}}
 }
 
 // Add appends another result.
@@ -100,6 +107,29 @@ func FromFields(fields manifest.Fields, locate Locator) *manifest.Object {
 	document.SetIdentity(object, fields)
 	object.Source = rendered{kind: object.Kind, locate: locate, fields: func() (manifest.Fields, error) { return fields, nil }}
 	return object
+}
+
+// DocumentOf returns the document that an object was read from, or nil if a program produced it.
+func DocumentOf(object *manifest.Object) *document.Document {
+	source := object.Source
+	if wrapper, wraps := source.(interface{ Unwrap() manifest.Source }); wraps {
+		source = wrapper.Unwrap()
+	}
+	d, _ := source.(*document.Document)
+	return d
+}
+
+// InNamespace gives the objects that name no namespace the applier's.
+func (r Result) InNamespace(namespace string) Result {
+	r.Objects = slices.Clone(r.Objects)
+	for i, object := range r.Objects {
+		if object.Namespace == "" {
+			placed := *object
+			placed.Namespace = namespace
+			r.Objects[i] = &placed
+		}
+	}
+	return r
 }
 
 // Identity is what pairs an object between the sides.

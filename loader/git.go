@@ -1,0 +1,108 @@
+package loader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/git"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/targets"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Git compares two states of a repository. Locations are relative to the repository's root.
+func Git(ctx context.Context, revisions Revisions, options Options) (change *manifest.Change, err error) {
+	repository, err := git.Open(ctx, cmp.Or(revisions.Dir, "."))
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	defer func() {
+		if err = cmp.Or(ctx.Err(), repository.Close(), err); err != nil {
+			change = nil
+		}
+	}()
+	l, err := newLoading(ctx, options, repository.Root)
+	if err != nil {
+		return nil, err
+	}
+	before, after, err := revisions.snapshots(repository)
+	if err != nil {
+		return nil, err
+	}
+	oldTree, newTree := &files.Tree{Store: before, Root: repository.Root}, &files.Tree{Store: after, Root: repository.Root}
+	scope, err := revisions.scope(oldTree, newTree)
+	changed := git.Changes(before, after)
+	if err != nil || len(changed) == 0 {
+		return &manifest.Change{}, err
+	}
+	settings := l.settings(newTree)
+	settings.Changed = func(name string) bool { return changed[name] }
+	settings.InScope = func(name string) bool {
+		return len(scope) == 0 || slices.ContainsFunc(scope, func(dir string) bool { return files.Within(name, dir) })
+	}
+	settings.HelmValues = l.valuesInRepository
+	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, targets.Compare(ctx, oldTree, newTree, settings))
+}
+
+func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Snapshot, err error) {
+	var head string
+	readNew := repository.WorkingTree
+	if r.Head != "" {
+		if head, err = repository.Commit(r.Head); err != nil {
+			return nil, nil, err
+		}
+		readNew = func() (*git.Snapshot, error) { return repository.Revision(head) }
+	} else if r.Staged {
+		readNew = repository.Index
+	}
+	readOld := func() (*git.Snapshot, error) {
+		if r.Base == "" {
+			return repository.Revision(repository.Head())
+		}
+		base, err := repository.MergeBase(r.Base, cmp.Or(head, repository.Head()))
+		if err != nil {
+			return nil, err
+		}
+		return repository.Revision(base)
+	}
+	var oldErr, newErr error
+	parallel.Each([]func(){func() { before, oldErr = readOld() }, func() { after, newErr = readNew() }}, func(read func()) { read() })
+	return before, after, cmp.Or(oldErr, newErr)
+}
+
+// scope returns the paths relative to the repository's root.
+func (r Revisions) scope(before, after *files.Tree) ([]string, error) {
+	dir, err := files.RealPath(cmp.Or(r.Dir, "."))
+	if err != nil {
+		return nil, err
+	}
+	var scope []string
+	for _, written := range r.Paths {
+		absolute := written
+		if !filepath.IsAbs(written) {
+			absolute = filepath.Join(dir, written)
+		}
+		if resolved, err := files.RealPath(absolute); err == nil {
+			absolute = resolved
+		}
+		name := after.Relative(absolute)
+		_, onDiskErr := os.Lstat(absolute)
+		_, _, oldErr := before.Resolve(name)
+		_, _, newErr := after.Resolve(name)
+		switch {
+		case onDiskErr != nil && oldErr != nil && newErr != nil:
+			return nil, fmt.Errorf("%s: no such file or folder on either side of the change", written)
+		case !files.Within(name, "."):
+			return nil, fmt.Errorf("%s is outside the repository at %s", written, after.Root)
+		}
+		scope = append(scope, name)
+	}
+	return scope, nil
+}

@@ -1,0 +1,137 @@
+// Package flux renders a folder as a Flux Kustomization applies it.
+package flux
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/kustomize"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Group is the API group of Flux Kustomizations.
+const Group = "kustomize.toolkit.fluxcd.io"
+
+// bootstrapSource is the name that flux bootstrap gives the repository it writes to.
+const bootstrapSource = "flux-system"
+
+type spec struct {
+	Path                                    string
+	SourceRef                               struct{ Kind, Name string }
+	TargetNamespace, NamePrefix, NameSuffix string
+	Components                              []string
+	IgnoreMissingComponents                 bool
+	Patches                                 []types.Patch
+	Images                                  []types.Image
+	CommonMetadata                          struct{ Labels, Annotations map[string]string }
+	PostBuild                               postBuild
+	Force, Prune                            bool
+	DeletionPolicy                          string
+}
+
+// kustomization is a Flux Kustomization with its variables looked up.
+type kustomization struct {
+	object    *manifest.Object
+	spec      spec
+	variables variables
+}
+
+// Read returns the definition that an object makes, or nil if it is no Flux Kustomization.
+func Read(object *manifest.Object, find Finder) *unit.Definition {
+	if object.Kind != "Kustomization" || render.Group(object.APIVersion) != Group {
+		return nil
+	}
+	fields, err := object.Source.Fields()
+	if err != nil {
+		return nil
+	}
+	k := kustomization{object: object}
+	k.spec, _ = document.Convert[spec](fields["spec"]) // A field of the wrong type is passed over.
+	k.variables = gather(object, k.spec.PostBuild, find)
+	policy := k.spec.DeletionPolicy
+	return &unit.Definition{
+		Object: object, Source: k.spec.SourceRef.Kind + "/" + k.spec.SourceRef.Name, On: k.on,
+		Cascades: policy == "Delete" || policy == "WaitForTermination" || policy != "Orphan" && k.spec.Prune,
+	}
+}
+
+func (k kustomization) on(site *unit.Site) *unit.Unit {
+	// Every repository has a top folder, so that path alone does not say that this one is meant.
+	if path.Join(".", k.spec.Path) == "." && k.spec.SourceRef.Name != bootstrapSource {
+		return nil
+	}
+	dir, root, found := site.Folder(k.spec.Path)
+	if !found {
+		return nil
+	}
+	override := &kustomize.Override{Locate: k.locate, Spec: types.Kustomization{
+		Namespace: k.spec.TargetNamespace, NamePrefix: k.spec.NamePrefix, NameSuffix: k.spec.NameSuffix,
+		Patches: k.spec.Patches, Images: k.spec.Images,
+	}}
+	for _, component := range k.spec.Components {
+		if !k.spec.IgnoreMissingComponents || site.Tree.IsDir(path.Join(dir, component)) {
+			override.Spec.Components = append(override.Spec.Components, component)
+		}
+	}
+	if site.Node(dir) == nil {
+		override.Spec.Resources = scan(site, root, dir)
+	}
+	u := site.Kustomization(kustomize.Request{Dir: dir, Unrestricted: true, Override: override})
+	u.Delivery = manifest.Delivery{Applier: manifest.Flux, Force: k.spec.Force, KeepRemoved: !k.spec.Prune, Substitutes: k.variables.Enabled}
+	return u.Then([]any{k.variables, k.spec.CommonMetadata}, k.afterBuild)
+}
+
+// locate finds a field of the override in the Flux object.
+func (k kustomization) locate(at manifest.Path) manifest.Location {
+	switch {
+	case len(at) == 0 || at[0].Field == "resources":
+		at = manifest.Path{}.Field("path")
+	case at[0].Field == "namespace":
+		at = manifest.Path{}.Field("targetNamespace")
+	}
+	return k.object.Source.Locate(append(manifest.Path{}.Field("spec"), at...))
+}
+
+func (k kustomization) afterBuild(result render.Result) render.Result {
+	result.Objects = slices.Clone(result.Objects)
+	for i, object := range result.Objects {
+		substituted, fault := k.variables.substitute(object)
+		if fault != nil {
+			return render.Failure(*fault)
+		}
+		result.Objects[i] = k.addMetadata(substituted)
+	}
+	for i, omission := range result.Omissions {
+		result.Omissions[i].Overlay = render.Digest([]byte(omission.Overlay), document.Encode([]any{k.variables, k.spec.CommonMetadata}))
+	}
+	return result
+}
+
+// addMetadata sets the common labels and annotations, on the object alone and not on its templates.
+func (k kustomization) addMetadata(object *manifest.Object) *manifest.Object {
+	common := map[string]map[string]string{"labels": k.spec.CommonMetadata.Labels, "annotations": k.spec.CommonMetadata.Annotations}
+	maps.DeleteFunc(common, func(_ string, pairs map[string]string) bool { return len(pairs) == 0 })
+	if len(common) == 0 {
+		return object
+	}
+	fields, _ := object.Source.Fields()
+	for section, pairs := range common {
+		for key, value := range pairs {
+			fields = document.With(fields, value, "metadata", section, key)
+		}
+	}
+	return render.FromFields(fields, func(at manifest.Path) manifest.Location {
+		if len(at) == 3 && at[0].Field == "metadata" {
+			if _, isCommon := common[at[1].Field][at[2].Field]; isCommon {
+				return k.locate(append(manifest.Path{}.Field("commonMetadata"), at[1:]...))
+			}
+		}
+		return object.Source.Locate(at)
+	})
+}

@@ -1,0 +1,56 @@
+package flux
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+)
+
+// scan lists what Flux takes from a folder without a kustomization: its YAML files at any depth,
+// except that a folder with a kustomization stands for all that is below it.
+func scan(site *unit.Site, root, dir string) (resources []string) {
+	rules, _ := site.Tree.Read(path.Join(root, ".sourceignore"))
+	for _, name := range site.Tree.List(dir) {
+		resource := ""
+		for folder := files.Parent(name); folder != dir && folder != "."; folder = files.Parent(folder) {
+			if site.Node(folder) != nil {
+				resource = folder
+			}
+		}
+		if resource == "" && files.IsYAML(name) && isManifest(render.Found(site.Tree, name)) {
+			resource = name
+		}
+		if resource != "" && !isIgnored(string(rules), files.Relative(root, name)) {
+			resources = append(resources, files.Relative(dir, resource))
+		}
+	}
+	return slices.Compact(resources)
+}
+
+func isManifest(result render.Result) bool {
+	return len(result.Objects) > 0 || slices.ContainsFunc(result.Faults, func(fault document.Fault) bool { return !fault.Foreign })
+}
+
+// isIgnored applies the rules of a .sourceignore, which are those of .gitignore. The last that matches decides.
+func isIgnored(rules, name string) (ignored bool) {
+	for line := range strings.Lines(rules) {
+		pattern, keeps := strings.CutPrefix(strings.TrimSpace(line), "!")
+		if pattern = strings.TrimSuffix(pattern, "/"); pattern == "" || pattern[0] == '#' {
+			continue
+		}
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		if matches, _ := doublestar.Match(strings.TrimPrefix(pattern, "/")+"/**", name); matches {
+			ignored = !keeps
+		}
+	}
+	return ignored
+}

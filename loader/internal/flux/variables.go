@@ -1,0 +1,158 @@
+package flux
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+var variableName = document.Pattern(`\$\{[#!]?(\w+)`)
+
+// Finder returns the ConfigMap or Secret of a name, or nil. It is not certain where the
+// object may be only part of the real one.
+type Finder func(kind, namespace, name string) (object *manifest.Object, isCertain bool)
+
+type postBuild struct {
+	Substitute     map[string]any
+	SubstituteFrom []struct{ Kind, Name string }
+}
+
+// variables are what is known of the values that Flux substitutes. The exported fields decide the result.
+type variables struct {
+	Enabled bool
+	Known   map[string]string
+	// Secret are the variables that a Secret sets, which are never substituted.
+	Secret map[string]bool
+	// Open says that some source is out of sight, so a variable with a default may yet be set.
+	Open bool
+
+	places map[string]func() manifest.Location
+}
+
+func gather(owner *manifest.Object, settings postBuild, find Finder) variables {
+	v := variables{
+		Enabled: len(settings.Substitute)+len(settings.SubstituteFrom) > 0,
+		Known:   map[string]string{}, Secret: map[string]bool{}, places: map[string]func() manifest.Location{},
+	}
+	set := func(values map[string]any, object *manifest.Object, keys ...string) {
+		for name, value := range values {
+			delete(v.Known, name)
+			text := strings.ReplaceAll(fmt.Sprint(value), "\n", "")
+			if v.Secret[name] = object.Kind == "Secret" || strings.HasPrefix(text, "ENC["); !v.Secret[name] && value != nil {
+				v.Known[name] = text
+				v.places[name] = func() manifest.Location { return object.Source.Locate(manifest.Path{}.Field(keys...).Field(name)) }
+			}
+		}
+	}
+	for _, reference := range settings.SubstituteFrom {
+		source, isCertain := find(reference.Kind, owner.Namespace, reference.Name)
+		v.Open = v.Open || !isCertain
+		if source == nil {
+			continue
+		}
+		fields, _ := source.Source.Fields()
+		for _, key := range []string{"data", "stringData"} {
+			values, _ := fields[key].(manifest.Fields)
+			set(values, source, key)
+		}
+	}
+	set(settings.Substitute, owner, "spec", "postBuild", "substitute")
+	return v
+}
+
+// substitute expands the variables in an object's YAML text, as Flux does, so a value can change its type.
+func (v variables) substitute(object *manifest.Object) (*manifest.Object, *document.Fault) {
+	if !v.Enabled || !bytes.Contains(object.Text, []byte("${")) && !bytes.Contains(object.Text, []byte("$$")) {
+		return object, nil
+	}
+	before, _ := object.Source.Fields()
+	for _, section := range []string{"labels", "annotations"} {
+		if document.String(before, "metadata", section, Group+"/substitute") == "disabled" {
+			return object, nil
+		}
+	}
+	text, _ := yaml.JSONToYAML(object.Text) // It came from kustomize.
+	documents, _ := document.Split("", []byte(v.expand(string(text)))).Objects()
+	if len(documents) == 1 {
+		if after, err := documents[0].Fields(); err == nil {
+			return render.FromFields(after, func(at manifest.Path) manifest.Location { return v.locate(object, after, at) }), nil
+		}
+	}
+	return nil, new(render.FaultAt(object.Source.Locate(nil),
+		"this "+object.Kind+" is not a valid object once Flux has substituted its variables; a value may need quotes"))
+}
+
+// expand leaves an expression as it is unless its value is certain.
+func (v variables) expand(text string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "$")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		end := closingBrace(rest)
+		if end < 0 {
+			out.WriteString("$")
+			text = strings.TrimPrefix(rest, "$")
+			continue
+		}
+		expression, isCertain := "$"+rest[:end+1], true
+		value, err := envsubst.Eval(expression, func(name string) (string, bool) {
+			value, isKnown := v.Known[name]
+			isCertain = isCertain && (isKnown || !v.Open && !v.Secret[name] && hasDefault(expression, name))
+			return value, true
+		})
+		if err != nil || !isCertain {
+			value = expression
+		}
+		out.WriteString(value)
+		text = rest[end+1:]
+	}
+}
+
+// closingBrace returns the index of the brace that closes the one that text starts with, or -1.
+func closingBrace(text string) int {
+	depth := 0
+	for i := 0; i < len(text) && text[0] == '{'; i++ {
+		if text[i] == '{' && (i == 0 || text[i-1] == '$') {
+			depth++
+		} else if text[i] == '}' {
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func hasDefault(expression, name string) bool {
+	_, rest, _ := strings.Cut(expression, "${"+name)
+	return strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, ":-")
+}
+
+// locate points at a variable's own line where it makes up the whole value.
+func (v variables) locate(written *manifest.Object, after manifest.Fields, at manifest.Path) manifest.Location {
+	before, _ := written.Source.Fields()
+	at = append(manifest.Path{}, at...)
+	for i := range at {
+		// The name of an item may have come from a variable, and its position has not changed.
+		if at[i].Key != "" && document.At(before, at[:i+1]) == nil && document.At(after, at[:i+1]) != nil {
+			at[i].Key = ""
+		}
+	}
+	text, _ := document.At(before, at).(string)
+	if names := variableName().FindAllStringSubmatch(text, 2); len(names) == 1 && strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}") {
+		if _, isKnown := v.Known[names[0][1]]; isKnown {
+			return v.places[names[0][1]]()
+		}
+	}
+	return written.Source.Locate(at)
+}

@@ -1,0 +1,106 @@
+package git
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/kdiff/kdiff/loader/internal/files"
+)
+
+type entryKind int
+
+const (
+	regularFile entryKind = iota + 1
+	symbolicLink
+	submodule
+)
+
+// entry is a file of a snapshot. Without an id, its content is on disk.
+type entry struct {
+	kind entryKind
+	id   string
+}
+
+func kindOf(mode string) entryKind {
+	switch mode {
+	case "120000":
+		return symbolicLink
+	case "160000":
+		return submodule
+	}
+	return regularFile
+}
+
+// Revision returns the files of a commit. The empty id has none.
+func (r *Repository) Revision(id string) (*Snapshot, error) {
+	if id == "" {
+		return r.snapshot(nil), nil
+	}
+	records, err := r.records("ls-tree", "-r", "-z", "--full-tree", id)
+	entries := make(map[string]entry, len(records))
+	for _, record := range records {
+		header, name, _ := strings.Cut(record, "\t")
+		mode, _, _ := strings.Cut(header, " ")
+		entries[name] = entry{kindOf(mode), header[strings.LastIndexByte(header, ' ')+1:]}
+	}
+	return r.snapshot(entries), err
+}
+
+// Index returns the files that are staged. A file in conflict is read from disk.
+func (r *Repository) Index() (*Snapshot, error) {
+	entries, err := r.staged()
+	return r.snapshot(entries), err
+}
+
+func (r *Repository) staged() (map[string]entry, error) {
+	records, err := r.records("ls-files", "--stage", "-z")
+	entries := make(map[string]entry, len(records))
+	for _, record := range records {
+		header, name, _ := strings.Cut(record, "\t")
+		mode, rest, _ := strings.Cut(header, " ")
+		if id, stage, _ := strings.Cut(rest, " "); stage == "0" {
+			entries[name] = entry{kindOf(mode), id}
+		} else {
+			r.takeFromDisk(entries, name)
+		}
+	}
+	return entries, err
+}
+
+// WorkingTree returns the files on disk, less those that git ignores.
+func (r *Repository) WorkingTree() (*Snapshot, error) {
+	var dirty []string
+	failure := make(chan error)
+	go func() {
+		var err error
+		dirty, err = r.records("ls-files", "--modified", "--others", "--exclude-standard", "-z")
+		failure <- err
+	}()
+	entries, err := r.staged()
+	if err := errors.Join(err, <-failure); err != nil {
+		return nil, err
+	}
+	for _, name := range dirty {
+		r.takeFromDisk(entries, name)
+	}
+	return r.snapshot(entries), nil
+}
+
+func (r *Repository) takeFromDisk(entries map[string]entry, name string) {
+	info, err := os.Lstat(files.Disk(r.Root).Absolute(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		delete(entries, name)
+	case err == nil && info.IsDir() && entries[name].kind == submodule:
+		entries[name] = entry{kind: submodule}
+	case err == nil && info.IsDir():
+		delete(entries, name)
+	case err == nil && info.Mode()&fs.ModeSymlink != 0:
+		entries[name] = entry{kind: symbolicLink}
+	default:
+		entries[name] = entry{kind: regularFile}
+	}
+}

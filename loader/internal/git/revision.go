@@ -1,0 +1,50 @@
+package git
+
+import "fmt"
+
+const deepen = "this clone is shallow: run git fetch --unshallow, or set fetch-depth: 0 for actions/checkout"
+
+// Commit resolves a revision that the user named.
+func (r *Repository) Commit(revision string) (string, error) {
+	if id := r.object(revision, "commit"); id != "" {
+		return id, nil
+	}
+	if r.isShallow() {
+		return "", fmt.Errorf("the revision %q is not here, and %s; a branch may need its own git fetch", revision, deepen)
+	}
+	return "", fmt.Errorf("the revision %q is not in this repository; check its name, or git fetch it", revision)
+}
+
+// Head returns the commit that is checked out, or "" before the first one.
+func (r *Repository) Head() string { return r.object("HEAD", "commit") }
+
+// MergeBase returns the commit from which head left base. An empty head is a branch with no commit.
+func (r *Repository) MergeBase(base, head string) (string, error) {
+	id, err := r.Commit(base)
+	if err != nil {
+		if tree := r.object(base, "tree"); tree != "" {
+			return tree, nil
+		}
+		return "", err
+	}
+	if head == "" || head == id {
+		return id, nil
+	}
+	if common, err := r.line("merge-base", id, head); err == nil {
+		return common, nil
+	}
+	if r.isShallow() {
+		return "", fmt.Errorf("the merge base with %q is not here, and %s", base, deepen)
+	}
+	return "", fmt.Errorf("there is no merge base with %q: the two histories are unrelated", base)
+}
+
+func (r *Repository) object(revision, kind string) string {
+	id, _ := r.line("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{"+kind+"}")
+	return id
+}
+
+func (r *Repository) isShallow() bool {
+	answer, _ := r.line("rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}

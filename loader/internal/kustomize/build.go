@@ -1,0 +1,119 @@
+package kustomize
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Request says what to build.
+type Request struct {
+	Dir string
+	// Unrestricted lets kustomizations read files outside their folders.
+	Unrestricted bool
+	// Override may be nil. With it, Dir needs no kustomization.
+	Override *Override
+}
+
+// Override is what a delivery tool writes into the outermost kustomization before it builds.
+type Override struct {
+	Spec types.Kustomization
+	// Locate says where a field of Spec comes from.
+	Locate render.Locator
+}
+
+func (o *Override) value() any {
+	value, _ := document.Convert[any](o.Spec)
+	return value
+}
+
+func (o *Override) mergeInto(spec *types.Kustomization) {
+	added := o.Spec
+	spec.Namespace = cmp.Or(added.Namespace, spec.Namespace)
+	spec.NamePrefix = cmp.Or(added.NamePrefix, spec.NamePrefix)
+	spec.NameSuffix = cmp.Or(added.NameSuffix, spec.NameSuffix)
+	spec.Resources = append(spec.Resources, added.Resources...)
+	spec.Components = append(spec.Components, added.Components...)
+	spec.Patches = append(spec.Patches, added.Patches...)
+	spec.Labels = append(spec.Labels, added.Labels...)
+	for _, image := range added.Images {
+		spec.Images = append(slices.DeleteFunc(spec.Images, func(own types.Image) bool { return own.Name == image.Name }), image)
+	}
+	for _, replica := range added.Replicas {
+		spec.Replicas = append(slices.DeleteFunc(spec.Replicas, func(own types.Replica) bool { return own.Name == replica.Name }), replica)
+	}
+	for key, value := range added.CommonAnnotations {
+		if spec.CommonAnnotations == nil {
+			spec.CommonAnnotations = map[string]string{}
+		}
+		spec.CommonAnnotations[key] = value
+	}
+}
+
+// Build renders a kustomization, less the parts that need the network or a program.
+func (x *Index) Build(ctx context.Context, request Request) render.Result {
+	p := &plan{
+		Index: x, ctx: ctx, request: request,
+		layers: map[string]*layer{}, virtual: map[string][]byte{}, read: map[string]*document.File{},
+	}
+	root := p.addLayer(request.Dir, "", request.Override)
+	if p.fault != nil {
+		return render.Failure(*p.fault)
+	}
+	objects, err := p.run(root, p.fileSystem(nil))
+	var skipped []step
+	if err != nil && lacksObject(err) && root.omitsObjects() {
+		objects, skipped, err = p.runWithoutOrphans(root)
+	}
+	if err != nil {
+		return render.Failure(p.explain(root, err))
+	}
+	origins := sync.OnceValue(func() []origin { return p.origins(root) })
+	for _, object := range objects {
+		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins()) })
+		render.FromJSON(object, func(at manifest.Path) manifest.Location { return trace().locate(at) })
+	}
+	return render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
+}
+
+var errPanic = errors.New("kustomize panicked")
+
+// run calls kustomize, which cannot be interrupted, so a cancelled build is left behind.
+func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) {
+	return parallel.Abandon(p.ctx, func() (objects []*manifest.Object, err error) {
+		defer guardGlobals(root)()
+		defer func() {
+			if recover() != nil {
+				objects, err = nil, errPanic
+			}
+		}()
+		options := krusty.MakeDefaultOptions()
+		if p.request.Unrestricted {
+			options.LoadRestrictions = types.LoadRestrictionsNone
+		}
+		built, err := krusty.MakeKustomizer(options).Run(system, p.Tree.Absolute(root.dir))
+		if err != nil {
+			return nil, err
+		}
+		for _, resource := range built.Resources() {
+			text, err := resource.MarshalJSON()
+			if err != nil {
+				return nil, err
+			}
+			objects = append(objects, render.FromJSON(&manifest.Object{
+				APIVersion: resource.GetApiVersion(), Kind: resource.GetKind(), Namespace: resource.GetNamespace(), Name: resource.GetName(), Text: text,
+			}, func(manifest.Path) manifest.Location { return root.authors[0].locate(nil) }))
+		}
+		return objects, nil
+	})
+}

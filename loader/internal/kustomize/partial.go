@@ -1,0 +1,212 @@
+package kustomize
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+var missingObject = document.Pattern(`no matches for|does not exist; cannot merge|does not match a config|nothing selected by|` +
+	`cannot be mapped to a field|unable to find patch target`)
+
+// lacksObject reports whether a build failed on a step whose object is not there.
+func lacksObject(err error) bool { return missingObject().MatchString(err.Error()) }
+
+func (l *layer) omitsObjects() (omits bool) {
+	l.each(func(l *layer) {
+		omits = omits || slices.ContainsFunc(l.omissions, func(part render.Omission) bool { return part.HoldsObjects })
+	})
+	return omits
+}
+
+// step is a part of a kustomization that fails without its object. Its spec holds only that part.
+type step struct {
+	layer *layer
+	spec  types.Kustomization
+}
+
+// takeSteps splits a layer's spec into its steps and the rest.
+func (p *plan) takeSteps(l *layer) (rest types.Kustomization, steps []step) {
+	add := func(spec types.Kustomization) { steps = append(steps, step{l, spec}) }
+	rest = l.spec
+	rest.ConfigMapGenerator, rest.SecretGenerator = nil, nil
+	for _, g := range generatorsOf(&l.spec) {
+		var alone types.Kustomization
+		if g.kind == "Secret" {
+			alone.SecretGenerator = l.spec.SecretGenerator[g.index : g.index+1]
+		} else {
+			alone.ConfigMapGenerator = l.spec.ConfigMapGenerator[g.index : g.index+1]
+		}
+		if g.needsBase() {
+			add(alone)
+		} else {
+			rest = withStep(rest, alone)
+		}
+	}
+	for _, entry := range l.spec.PatchesStrategicMerge {
+		for _, d := range p.patchFile(l, asPatch(entry)).Documents {
+			add(types.Kustomization{PatchesStrategicMerge: []types.PatchStrategicMerge{types.PatchStrategicMerge(d.Text) + "\n"}})
+		}
+	}
+	for _, patch := range l.spec.Patches {
+		for _, d := range p.patchFile(l, patch).Documents {
+			add(types.Kustomization{Patches: []types.Patch{{Patch: string(d.Text), Target: patch.Target, Options: patch.Options}}})
+		}
+	}
+	for i := range l.spec.Replicas {
+		add(types.Kustomization{Replicas: l.spec.Replicas[i : i+1]})
+	}
+	for i := range l.spec.Replacements {
+		add(types.Kustomization{Replacements: l.spec.Replacements[i : i+1]})
+	}
+	for i := range l.spec.Transformers {
+		add(types.Kustomization{Transformers: l.spec.Transformers[i : i+1]})
+	}
+	for i := range l.spec.Vars {
+		add(types.Kustomization{Vars: l.spec.Vars[i : i+1]})
+	}
+	rest.PatchesStrategicMerge, rest.Patches, rest.Replicas, rest.Replacements, rest.Transformers, rest.Vars = nil, nil, nil, nil, nil, nil
+	return rest, steps
+}
+
+func withStep(spec, step types.Kustomization) types.Kustomization {
+	spec.ConfigMapGenerator = slices.Concat(spec.ConfigMapGenerator, step.ConfigMapGenerator)
+	spec.SecretGenerator = slices.Concat(spec.SecretGenerator, step.SecretGenerator)
+	spec.PatchesStrategicMerge = slices.Concat(spec.PatchesStrategicMerge, step.PatchesStrategicMerge)
+	spec.Patches = slices.Concat(spec.Patches, step.Patches)
+	spec.Replicas = slices.Concat(spec.Replicas, step.Replicas)
+	spec.Replacements = slices.Concat(spec.Replacements, step.Replacements)
+	spec.Transformers = slices.Concat(spec.Transformers, step.Transformers)
+	spec.Vars = slices.Concat(spec.Vars, step.Vars)
+	return spec
+}
+
+// patchFile returns the text of a patch, inline or not.
+func (p *plan) patchFile(l *layer, patch types.Patch) *document.File {
+	if patch.Path != "" {
+		if file, fault := p.Tree.Open(p.Tree.Join(l.dir, patch.Path)); fault == nil {
+			return file
+		}
+	}
+	return document.Split("", []byte(patch.Patch))
+}
+
+// actingOn returns, innermost first, the layers whose steps reach an object of a layer that picks.
+func actingOn(root *layer, picks func(*layer) bool) (acting []*layer) {
+	reaches := map[*layer]bool{}
+	var addComponents func(*layer)
+	addComponents = func(l *layer) {
+		for _, component := range l.components {
+			reaches[component] = true
+			addComponents(component)
+		}
+	}
+	root.each(func(l *layer) {
+		if picks(l) || slices.ContainsFunc(slices.Concat(l.bases, l.components), func(child *layer) bool { return reaches[child] }) {
+			reaches[l] = true
+			addComponents(l)
+		}
+	})
+	root.each(func(l *layer) {
+		if reaches[l] {
+			acting = append(acting, l)
+		}
+	})
+	return acting
+}
+
+// runWithoutOrphans builds with every step but those whose objects are in a part that was left out.
+// It adds the steps in order, and halves a batch that fails.
+func (p *plan) runWithoutOrphans(root *layer) (objects []*manifest.Object, skipped []step, err error) {
+	bare := map[*layer]types.Kustomization{}
+	var all, kept []step
+	for _, l := range actingOn(root, (*layer).omitsObjects) {
+		rest, steps := p.takeSteps(l)
+		bare[l], all = rest, append(all, steps...)
+	}
+	var try func(batch []step) error
+	try = func(batch []step) error {
+		specs := map[*layer]types.Kustomization{}
+		for l, spec := range bare {
+			specs[l] = spec
+		}
+		for _, s := range slices.Concat(kept, batch) {
+			specs[s.layer] = withStep(specs[s.layer], s.spec)
+		}
+		built, err := p.run(root, p.fileSystem(specs))
+		switch {
+		case err == nil:
+			objects, kept = built, append(kept, batch...)
+			return nil
+		case len(batch) == 0 || !lacksObject(err):
+			return err
+		case len(batch) == 1:
+			skipped = append(skipped, batch[0])
+			return nil
+		}
+		if err := try(batch[:len(batch)/2]); err != nil {
+			return err
+		}
+		return try(batch[len(batch)/2:])
+	}
+	if err := try(nil); err != nil {
+		return nil, nil, err
+	}
+	err = try(all)
+	return objects, skipped, err
+}
+
+// omissions lists the parts that were left out, each with a digest of what would be done to its objects.
+func (p *plan) omissions(root *layer, skipped []step) (all []render.Omission) {
+	root.each(func(owner *layer) {
+		if len(owner.omissions) == 0 {
+			return
+		}
+		var parts [][]byte
+		for _, l := range actingOn(root, func(l *layer) bool { return l == owner }) {
+			parts = append(parts, p.broadSteps(l)...)
+			for _, s := range skipped {
+				if s.layer == l {
+					parts = append(parts, p.withFiles(l, s.spec)...)
+				}
+			}
+		}
+		for _, omission := range owner.omissions {
+			if omission.HoldsObjects {
+				omission.Overlay = render.Digest(parts...)
+			}
+			all = append(all, omission)
+		}
+	})
+	return all
+}
+
+// broadSteps returns the settings of a layer that may act on any object, in sight or not.
+func (p *plan) broadSteps(l *layer) [][]byte {
+	spec := l.spec
+	spec.TypeMeta, spec.MetaData, spec.GeneratorOptions, spec.SortOptions = types.TypeMeta{}, nil, nil, nil
+	spec.Resources, spec.Components, spec.PatchesStrategicMerge, spec.Replicas = nil, nil, nil, nil
+	spec.ConfigMapGenerator, spec.SecretGenerator, spec.Generators = nil, nil, nil
+	spec.Patches = slices.DeleteFunc(slices.Clone(spec.Patches), func(patch types.Patch) bool { return patch.Target == nil })
+	if len(document.Encode(spec)) == len("{}\n") {
+		return nil
+	}
+	return p.withFiles(l, spec)
+}
+
+func (p *plan) withFiles(l *layer, spec types.Kustomization) [][]byte {
+	parts := [][]byte{document.Encode(spec)}
+	paths := pathsIn(&spec)
+	for _, config := range spec.Transformers {
+		paths = append(paths, p.pathsOfPlugin(l.dir, config)...)
+	}
+	for _, written := range paths {
+		data, _ := p.Tree.Read(p.Tree.Join(l.dir, written))
+		parts = append(parts, data)
+	}
+	return parts
+}

@@ -1,0 +1,126 @@
+package kustomize
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// patch is one document of a strategic merge patch or of a JSON patch.
+type patch struct {
+	target *types.Selector
+	value  any
+	locate render.Locator
+}
+
+// patchesOf returns a layer's patches in the order in which kustomize applies them.
+func (p *plan) patchesOf(l *layer) (patches []patch) {
+	var entries []types.Patch
+	for _, entry := range l.spec.PatchesStrategicMerge {
+		entries = append(entries, asPatch(entry))
+	}
+	for _, entry := range slices.Concat(entries, l.spec.Patches, l.spec.PatchesJson6902) {
+		for _, d := range p.patchFile(l, entry).Documents {
+			value, _ := d.Value()
+			locate := d.Locate
+			if entry.Path == "" {
+				locate = func(at manifest.Path) manifest.Location { return p.inside(l.place(entry.Patch), d.Locate(at)) }
+			}
+			patches = append(patches, patch{entry.Target, value, locate})
+		}
+	}
+	return patches
+}
+
+// inside turns a place in the text of a block scalar into a place in its file.
+func (p *plan) inside(scalar, inner manifest.Location) manifest.Location {
+	moved := inner
+	moved.File, moved.Line = scalar.File, scalar.Line+inner.Line
+	line, _ := p.Tree.Line(moved)
+	indent, isThere := strings.CutSuffix(line, inner.Excerpt)
+	if inner.Excerpt == "" || !isThere || strings.TrimSpace(indent) != "" {
+		scalar.Excerpt = "" // It may be the whole patch.
+		return scalar
+	}
+	moved.Excerpt, moved.Column = line, inner.Column+utf8.RuneCountInString(indent)
+	if inner.EndColumn > 0 {
+		moved.EndColumn += moved.Column - inner.Column
+	}
+	return moved
+}
+
+// mayApply reports whether a patch selects an object, going by its kind and names.
+func (patch patch) mayApply(o origin) bool {
+	if patch.target == nil {
+		return document.String(patch.value, "kind") == o.kind && slices.Contains(o.names, document.String(patch.value, "metadata", "name"))
+	}
+	matches := func(pattern string, texts ...string) bool {
+		expression, err := regexp.Compile("^(?:" + pattern + ")$")
+		return pattern == "" || err == nil && slices.ContainsFunc(texts, expression.MatchString)
+	}
+	return matches(patch.target.Kind, o.kind) && matches(patch.target.Name, o.names...)
+}
+
+// writes returns what a patch sets at a path of the rendered object, the last operation first.
+func (patch patch) writes(at manifest.Path) (writes []write) {
+	operations, isJSONPatch := patch.value.([]any)
+	if !isJSONPatch {
+		isIdentity := at.HasPrefix(manifest.Path{}.Field("metadata", "name")) || at[0].Field == "kind" || at[0].Field == "apiVersion"
+		if value, depth := deepest(patch.value, at); !isIdentity && (depth == len(at) || isRemoval(value)) {
+			writes = append(writes, write{value: value, removes: isRemoval(value), locate: patch.locate, at: at})
+		}
+		return writes
+	}
+	for i, operation := range slices.Backward(operations) {
+		rest, leadsThere := cutPointer(at, document.String(operation, "path"))
+		place := manifest.Path{}.Item(i)
+		switch value := document.At(document.Lookup(operation, "value"), rest); {
+		case !leadsThere || document.String(operation, "op") == "test":
+		case document.String(operation, "op") == "remove":
+			writes = append(writes, write{removes: true, locate: patch.locate, at: place.Field("path")})
+		case value != nil:
+			writes = append(writes, write{value: value, locate: patch.locate, at: append(place.Field("value"), rest...)})
+		}
+	}
+	return writes
+}
+
+// deepest follows a path as far as it is written.
+func deepest(value any, at manifest.Path) (any, int) {
+	for depth, step := range at {
+		next := document.At(value, at[depth:depth+1])
+		if fields, _ := value.(manifest.Fields); next == nil {
+			if _, isNull := fields[step.Field]; isNull && !step.IsItem {
+				return nil, depth + 1
+			}
+			return value, depth
+		}
+		value = next
+	}
+	return value, len(at)
+}
+
+func isRemoval(value any) bool { return value == nil || document.String(value, "$patch") == "delete" }
+
+// cutPointer returns the rest of a path after a JSON pointer that leads along it.
+func cutPointer(at manifest.Path, pointer string) (manifest.Path, bool) {
+	tokens := strings.Split(pointer, "/")[1:]
+	if len(tokens) > len(at) {
+		return nil, false
+	}
+	for i, token := range tokens {
+		if at[i].IsItem && token != "-" && token != strconv.Itoa(at[i].Index) ||
+			!at[i].IsItem && strings.NewReplacer("~1", "/", "~0", "~").Replace(token) != at[i].Field {
+			return nil, false
+		}
+	}
+	return at[len(tokens):], true
+}

@@ -1,0 +1,150 @@
+package kustomize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// maxExpansion bounds the documents and kustomizations of one build, each counted as often as it is used.
+const maxExpansion = 20_000
+
+// plan is what kustomize is shown of a tree. No option keeps kustomize off the network, so it
+// sees only kustomizations that the plan has written, in which every reference is local.
+type plan struct {
+	*Index
+	ctx     context.Context
+	request Request
+
+	layers map[string]*layer
+	// open are the folders being planned, outermost first.
+	open []string
+	// virtual are files that exist only in the plan.
+	virtual map[string][]byte
+	// read are the resource and patch files, by name.
+	read map[string]*document.File
+	// fault is the first thing that kustomize would fail on.
+	fault *document.Fault
+}
+
+// layer is one kustomization of a plan.
+type layer struct {
+	dir, file string
+	// spec is what kustomize gets.
+	spec types.Kustomization
+	// authors are where spec was written: the file, and then an override.
+	authors []author
+	// namespace is the one that its charts inherit.
+	namespace         string
+	objects           []*manifest.Object
+	bases, components []*layer
+	omissions         []render.Omission
+	size              int
+}
+
+// author is a kustomization as it was written.
+type author struct {
+	spec   *types.Kustomization
+	value  func() any
+	locate render.Locator
+}
+
+func (p *plan) fail(location manifest.Location, format string, arguments ...any) {
+	p.failWith(render.FaultAt(location, fmt.Sprintf(format, arguments...)))
+}
+
+func (p *plan) failWith(fault document.Fault) {
+	if p.fault == nil {
+		fault.Foreign = false
+		p.fault = &fault
+	}
+}
+
+// place returns where a layer names something.
+func (l *layer) place(written string) manifest.Location {
+	for _, author := range l.authors {
+		if at, found := document.Search(author.value(), func(text string) bool { return text == written || sourcePath(text) == written }); found {
+			return author.locate(at)
+		}
+	}
+	return l.authors[0].locate(nil)
+}
+
+func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
+	if known := p.layers[dir]; known != nil {
+		return known
+	}
+	l := &layer{dir: dir, file: path.Join(dir, fileNames[0]), size: 1}
+	p.layers[dir] = l
+	if node := p.Node(dir); node != nil {
+		p.readSpec(l, node, override != nil)
+	}
+	if override != nil {
+		override.mergeInto(&l.spec)
+		l.authors = append(l.authors, author{&override.Spec, override.value, override.Locate})
+	}
+	l.namespace = cmp.Or(l.spec.Namespace, namespace)
+
+	p.open = append(p.open, dir)
+	l.spec.Resources = p.screenEntries(l, l.spec.Resources, &l.bases)
+	p.renderCharts(l)
+	l.spec.Components = p.screenEntries(l, l.spec.Components, &l.components)
+	p.screenFiles(l)
+	p.screenPlugins(l)
+	p.open = p.open[:len(p.open)-1]
+
+	if l.size += len(l.objects); l.size > maxExpansion {
+		p.fail(l.authors[0].locate(nil), "the kustomization takes in more than the limit of %d documents and folders", maxExpansion)
+	}
+	return l
+}
+
+func (p *plan) readSpec(l *layer, node *Node, mayBeEmpty bool) {
+	l.file = node.names[0]
+	start := manifest.Location{File: p.Tree.Display(l.file), Line: 1}
+	written := author{node.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }}
+	file, fault := p.Tree.Open(l.file)
+	if fault == nil && len(file.Documents) > 0 {
+		written.locate = file.Documents[0].Locate
+		written.value = func() any { value, _ := file.Documents[0].Value(); return value }
+	}
+	l.authors = append(l.authors, written)
+	switch {
+	case fault != nil:
+		p.failWith(*fault)
+	case len(node.names) > 1:
+		p.fail(start, "the folder also has %s, and kustomize allows only one of the two", path.Base(node.names[1]))
+	case node.err != nil:
+		p.failWith(explainSpec(file, node.err))
+	case node.spec.CheckEmpty() != nil && !mayBeEmpty:
+		p.fail(start, "the kustomization is empty, which kustomize refuses; write resources: [] if that is meant")
+	case len(node.spec.EnforceFields()) > 0:
+		p.fail(start, "the kind and apiVersion must be Kustomization and %s, or Component and %s", types.KustomizationVersion, types.ComponentVersion)
+	default:
+		l.spec, _ = document.Convert[types.Kustomization](node.spec)
+	}
+}
+
+// each visits a layer and those below it, every one once, innermost first.
+func (l *layer) each(visit func(*layer)) {
+	visited := map[*layer]bool{}
+	var walk func(*layer)
+	walk = func(l *layer) {
+		if !visited[l] {
+			visited[l] = true
+			for _, child := range slices.Concat(l.bases, l.components) {
+				walk(child)
+			}
+			visit(l)
+		}
+	}
+	walk(l)
+}

@@ -1,0 +1,180 @@
+package kustomize
+
+import (
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// tracer finds the line that supplies each value of one rendered object.
+type tracer struct {
+	plan   *plan
+	root   *layer
+	fields manifest.Fields
+	origin origin
+	// patches are those that may apply, for each layer of the origin.
+	patches [][]patch
+}
+
+// write is a place that sets or removes a value.
+type write struct {
+	value   any
+	removes bool
+	locate  render.Locator
+	at      manifest.Path
+}
+
+func (p *plan) trace(object *manifest.Object, root *layer, origins []origin) tracer {
+	t := tracer{plan: p, root: root}
+	t.fields, _ = object.Source.Fields()
+	best := 0
+	for _, o := range origins {
+		if score := o.likeness(object); score > best {
+			best, t.origin = score, o
+		}
+	}
+	for _, l := range t.origin.layers {
+		t.patches = append(t.patches, slices.DeleteFunc(p.patchesOf(l), func(patch patch) bool { return !patch.mayApply(t.origin) }))
+	}
+	return t
+}
+
+// locate prefers the last write of the very value that was rendered, then the object's own file.
+func (t tracer) locate(at manifest.Path) manifest.Location {
+	var writes []write
+	want := document.At(t.fields, at)
+	for i, l := range slices.Backward(t.origin.layers) {
+		if len(at) == 0 {
+			break
+		}
+		for _, author := range slices.Backward(l.authors) {
+			writes = append(writes, t.settings(author, at, want)...)
+		}
+		for _, patch := range slices.Backward(t.patches[i]) {
+			writes = append(writes, patch.writes(at)...)
+		}
+	}
+	var written any
+	if t.origin.object != nil {
+		fields, _ := t.origin.object.Source.Fields()
+		written = document.At(fields, at)
+	}
+	for _, w := range writes {
+		if w.removes && want == nil || !w.removes && reflect.DeepEqual(w.value, want) {
+			return w.locate(w.at)
+		}
+	}
+	if want != nil && !reflect.DeepEqual(written, want) {
+		if i := slices.IndexFunc(writes, func(w write) bool { return !w.removes }); i >= 0 && (written == nil || !isComposite(want)) {
+			return writes[i].locate(writes[i].at)
+		}
+		if place, found := t.generated(at); found && len(at) > 0 {
+			return place
+		}
+	}
+	if t.origin.object != nil {
+		return t.origin.object.Source.Locate(at)
+	}
+	if place, found := t.generated(at); found {
+		return place
+	}
+	return t.root.authors[0].locate(nil)
+}
+
+func isComposite(value any) bool {
+	switch value.(type) {
+	case manifest.Fields, []any:
+		return true
+	}
+	return false
+}
+
+// settings returns the fields of a kustomization, other than patches, that give the value at a path.
+func (t tracer) settings(a author, at manifest.Path, want any) (writes []write) {
+	add := func(place manifest.Path) { writes = append(writes, write{value: want, locate: a.locate, at: place}) }
+	var top manifest.Path
+	spec, field, text := a.spec, at[len(at)-1].Field, fmt.Sprint(want)
+	parent := at[max(len(at)-2, 0)].Field
+	for i, image := range spec.Images {
+		switch place := top.Field("images").Item(i); {
+		case field != "image" || !strings.HasPrefix(text, image.Name) && (image.NewName == "" || !strings.HasPrefix(text, image.NewName)):
+		case image.Digest != "" && strings.HasSuffix(text, image.Digest):
+			add(place.Field("digest"))
+		case image.NewTag != "" && strings.HasSuffix(text, ":"+image.NewTag):
+			add(place.Field("newTag"))
+		case image.NewName != "" && strings.HasPrefix(text, image.NewName):
+			add(place.Field("newName"))
+		}
+	}
+	for i, replica := range spec.Replicas {
+		if field == "replicas" && slices.Contains(t.origin.names, replica.Name) && fmt.Sprint(replica.Count) == text {
+			add(top.Field("replicas").Item(i).Field("count"))
+		}
+	}
+	sets := func(pairs map[string]string) bool { value, has := pairs[field]; return has && value == want }
+	isLabel := parent == "labels" || parent == "matchLabels" || parent == "selector"
+	if parent == "annotations" && sets(spec.CommonAnnotations) {
+		add(top.Field("commonAnnotations", field))
+	}
+	if isLabel && sets(spec.CommonLabels) {
+		add(top.Field("commonLabels", field))
+	}
+	for i, label := range slices.Backward(spec.Labels) {
+		if isLabel && sets(label.Pairs) && (label.IncludeSelectors || parent == "labels" && (label.IncludeTemplates || len(at) == 3)) {
+			add(top.Field("labels").Item(i).Field("pairs", field))
+		}
+	}
+	if field == "namespace" && spec.Namespace != "" && spec.Namespace == want {
+		add(top.Field("namespace"))
+	}
+	return writes
+}
+
+// generated returns the literal, file or entry of the generator that gives a path.
+func (t tracer) generated(at manifest.Path) (location manifest.Location, found bool) {
+	for _, l := range slices.Backward(t.origin.layers) {
+		written := l.authors[0]
+		for _, g := range generatorsOf(written.spec) {
+			if g.kind != t.origin.kind || !slices.Contains(t.origin.names, g.Name) {
+				continue
+			}
+			entry := manifest.Path{}.Field(g.field).Item(g.index)
+			if !found {
+				location, found = written.locate(entry), true
+			}
+			if len(at) < 2 || at[0].Field != "data" && at[0].Field != "binaryData" {
+				continue
+			}
+			if i := slices.IndexFunc(g.LiteralSources, func(literal string) bool { return strings.HasPrefix(literal, at[1].Field+"=") }); i >= 0 {
+				return written.locate(entry.Field("literals").Item(i)), true
+			}
+			if place, isSupplied := t.supplyingFile(l, g, at[1].Field); isSupplied {
+				return place, true
+			}
+		}
+	}
+	return location, found
+}
+
+func (t tracer) supplyingFile(l *layer, g generator, key string) (manifest.Location, bool) {
+	tree := t.plan.Tree
+	for _, source := range g.FileSources {
+		if strings.HasPrefix(source, key+"=") || source == sourcePath(source) && path.Base(source) == key {
+			return manifest.Location{File: tree.Display(tree.Join(l.dir, sourcePath(source))), Line: 1}, true
+		}
+	}
+	for _, source := range g.EnvSources {
+		data, _ := tree.Read(tree.Join(l.dir, source))
+		isKey := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), key+"=") }
+		if i := slices.IndexFunc(strings.Split(string(data), "\n"), isKey); i >= 0 {
+			return manifest.Location{File: tree.Display(tree.Join(l.dir, source)), Line: i + 1, Column: 1}, true
+		}
+	}
+	return manifest.Location{}, false
+}

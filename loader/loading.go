@@ -1,0 +1,121 @@
+package loader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/helm"
+	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/targets"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// loading is one call of the loader: its options, checked and completed.
+type loading struct {
+	Options
+	ctx  context.Context
+	helm *helm.Program
+	// values are the HelmValues as they are on disk.
+	values []helm.Values
+}
+
+func newLoading(ctx context.Context, options Options, defaultRoot string) (l *loading, err error) {
+	l = &loading{Options: options, ctx: ctx, helm: &helm.Program{Enabled: options.EnableHelm, Namespace: options.Namespace, KubeVersion: options.KubeVersion}}
+	if l.Root, err = files.RealPath(cmp.Or(l.Root, defaultRoot)); err != nil {
+		return nil, err
+	}
+	if l.Stdin == nil {
+		l.Stdin = os.Stdin
+	}
+	for _, pattern := range slices.Concat(l.Include, l.Exclude) {
+		if !doublestar.ValidatePattern(pattern) {
+			return nil, fmt.Errorf("%q is not a valid pattern of paths", pattern)
+		}
+	}
+	for _, name := range l.HelmValues {
+		data, err := files.ReadFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s", name, files.Cause(err))
+		}
+		l.values = append(l.values, helm.FileValues(document.Split(filepath.ToSlash(name), data)))
+	}
+	return l, l.helm.Check(ctx)
+}
+
+// settings returns the options in terms of a tree, with every file taken to have changed.
+func (l *loading) settings(tree *files.Tree) targets.Settings {
+	always := func(string) bool { return true }
+	settings := targets.Settings{
+		Changed: always, Selected: always, InScope: always, Helm: l.helm, Progress: l.Progress, SourceRoots: []string{"."},
+		Unrestricted: func(dir string) bool { return l.Unrestricted != nil && l.Unrestricted(tree.Display(dir)) },
+		HelmValues:   func(*files.Tree) []helm.Values { return l.values },
+	}
+	if settings.Progress == nil {
+		settings.Progress = func(int, int) {}
+	}
+	for _, root := range l.SourceRoots {
+		settings.SourceRoots = append(settings.SourceRoots, tree.Relative(filepath.Join(l.Root, root)))
+	}
+	// Patterns say nothing about a folder that the user names outside the root.
+	if len(l.Include)+len(l.Exclude) > 0 && (tree.Label == "" || files.Within(files.Relative(l.Root, tree.Root), ".")) {
+		settings.Selected = func(name string) bool {
+			name = files.Relative(l.Root, tree.Absolute(name))
+			return (len(l.Include) == 0 || matchesAny(l.Include, name)) && !matchesAny(l.Exclude, name)
+		}
+	}
+	return settings
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(path.Join(strings.TrimPrefix(pattern, "/"), "**"), name)
+	})
+}
+
+// valuesInRepository gives each side its own version of the values files that git tracks.
+func (l *loading) valuesInRepository(tree *files.Tree) (values []helm.Values) {
+	for i, name := range l.HelmValues {
+		absolute, err := files.RealPath(name)
+		if err != nil || !files.Within(tree.Relative(absolute), ".") {
+			values = append(values, l.values[i])
+		} else if file, fault := tree.Open(tree.Relative(absolute)); fault == nil {
+			values = append(values, helm.FileValues(file))
+		}
+	}
+	return values
+}
+
+// finish pairs the objects of each target.
+func (l *loading) finish(pairing render.Pairing, rendered []targets.Target) (*manifest.Change, error) {
+	if l.ctx.Err() != nil {
+		return nil, l.ctx.Err()
+	}
+	slices.SortStableFunc(rendered, func(a, b targets.Target) int { return strings.Compare(a.Name, b.Name) })
+	change := &manifest.Change{Targets: make([]manifest.Target, len(rendered))}
+	problems := make([][]manifest.Problem, len(rendered))
+	parallel.Range(len(rendered), func(i int) {
+		target := &change.Targets[i]
+		*target, problems[i] = pairing.Pair(rendered[i].Old, rendered[i].New)
+		target.Name, target.Delivery = rendered[i].Name, rendered[i].Delivery
+		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].Bystanders...)
+	})
+	// A broken base fails every overlay in the same way.
+	seen := map[manifest.Problem]bool{}
+	for _, problem := range slices.Concat(problems...) {
+		if !seen[problem] {
+			seen[problem], change.Problems = true, append(change.Problems, problem)
+		}
+	}
+	return change, nil
+}

@@ -104,7 +104,7 @@ func (p *Plan) addSteps(request Request) {
 		step.KubeletsFirst, kubelets = upgradeKubelets(kubelets, step.OldestKubelet, step.From.Binary)
 		step.Notes, config = migrateConfig(config, server.Binary)
 		for _, api := range release.APIs() {
-			if step.passes(api.Removed) && api.Introduced <= step.From.Emulated {
+			if step.removes(api) {
 				step.Removed = append(step.Removed, api)
 			} else if step.passes(api.Deprecated) && api.In(server.Emulated) != release.Removed {
 				step.Deprecated = append(step.Deprecated, api)
@@ -128,6 +128,14 @@ func (p *Plan) servers() []release.Server {
 		servers = append(servers, p.To)
 	}
 	return servers
+}
+
+func (s Step) removes(api release.API) bool {
+	if s.From.Availability(api) == release.Served {
+		return s.To.Availability(api) != release.Served
+	}
+	// An API that is off by default may have been turned on.
+	return s.passes(api.Removed) && api.Introduced <= s.From.Emulated
 }
 
 // passes reports whether the step brings what happens in a release.

@@ -64,6 +64,7 @@ func Inputs(tree *files.Tree, dir string) []string {
 	for _, file := range c.files {
 		names = append(names, file.name)
 	}
+	slices.Sort(names)
 	return names
 }
 

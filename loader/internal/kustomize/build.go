@@ -70,10 +70,13 @@ func (x *Index) Build(ctx context.Context, request Request) render.Result {
 	if p.fault != nil {
 		return render.Failure(*p.fault)
 	}
-	objects, err := p.run(root, p.fileSystem(nil))
+	var objects []*manifest.Object
 	var skipped []step
-	if err != nil && lacksObject(err) && root.omitsObjects() {
+	var err error
+	if root.omitsObjects() {
 		objects, skipped, err = p.runWithoutOrphans(root)
+	} else {
+		objects, err = p.run(root, p.fileSystem(nil))
 	}
 	if err != nil {
 		return render.Failure(p.explain(root, err))

@@ -2,6 +2,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -53,6 +54,12 @@ type Node struct {
 
 // IsComponent reports whether the kustomization can only be part of another.
 func (n *Node) IsComponent() bool { return n.spec.Kind == types.ComponentKind }
+
+// OnlyGathers reports whether the kustomization passes its resources on as they are.
+func (n *Node) OnlyGathers() bool {
+	gathering := types.Kustomization{TypeMeta: n.spec.TypeMeta, MetaData: n.spec.MetaData, Resources: n.spec.Resources, SortOptions: n.spec.SortOptions}
+	return n.err == nil && bytes.Equal(document.Encode(gathering), document.Encode(n.spec))
+}
 
 // Node returns the kustomization in a folder, or nil.
 func (x *Index) Node(dir string) *Node {

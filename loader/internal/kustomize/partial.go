@@ -1,7 +1,9 @@
 package kustomize
 
 import (
+	"maps"
 	"slices"
+	"sort"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -120,93 +122,46 @@ func actingOn(root *layer, picks func(*layer) bool) (acting []*layer) {
 }
 
 // runWithoutOrphans builds with every step but those whose objects are in a part that was left out.
-// It adds the steps in order, and halves a batch that fails.
+// It settles the inner layers first, which are quick to build.
 func (p *plan) runWithoutOrphans(root *layer) (objects []*manifest.Object, skipped []step, err error) {
-	bare := map[*layer]types.Kustomization{}
-	var all, kept []step
+	specs := map[*layer]types.Kustomization{}
 	for _, l := range actingOn(root, (*layer).omitsObjects) {
-		rest, steps := p.takeSteps(l)
-		bare[l], all = rest, append(all, steps...)
+		if l != root && l.spec.Kind == types.ComponentKind {
+			continue
+		}
+		rests := map[*layer]types.Kustomization{}
+		steps := p.stepsWithComponents(l, rests)
+		if l != root && len(steps) == 0 {
+			continue
+		}
+		fails := func(steps []step) bool {
+			maps.Copy(specs, rests)
+			for _, s := range steps {
+				specs[s.layer] = withStep(specs[s.layer], s.spec)
+			}
+			objects, err = p.run(l, p.fileSystem(specs))
+			return err != nil && lacksObject(err)
+		}
+		for fails(steps) {
+			// A build stops at the first orphan, so the shortest failing prefix ends with it.
+			length := sort.Search(len(steps), func(length int) bool { return fails(steps[:length]) })
+			if length == 0 {
+				return nil, nil, err
+			}
+			skipped, steps = append(skipped, steps[length-1]), slices.Delete(steps, length-1, length)
+		}
 	}
-	var try func(batch []step) error
-	try = func(batch []step) error {
-		specs := map[*layer]types.Kustomization{}
-		for l, spec := range bare {
-			specs[l] = spec
-		}
-		for _, s := range slices.Concat(kept, batch) {
-			specs[s.layer] = withStep(specs[s.layer], s.spec)
-		}
-		built, err := p.run(root, p.fileSystem(specs))
-		switch {
-		case err == nil:
-			objects, kept = built, append(kept, batch...)
-			return nil
-		case len(batch) == 0 || !lacksObject(err):
-			return err
-		case len(batch) == 1:
-			skipped = append(skipped, batch[0])
-			return nil
-		}
-		if err := try(batch[:len(batch)/2]); err != nil {
-			return err
-		}
-		return try(batch[len(batch)/2:])
-	}
-	if err := try(nil); err != nil {
-		return nil, nil, err
-	}
-	err = try(all)
 	return objects, skipped, err
 }
 
-// omissions lists the parts that were left out, each with a digest of what would be done to its objects.
-func (p *plan) omissions(root *layer, skipped []step) (all []render.Omission) {
-	root.each(func(owner *layer) {
-		if len(owner.omissions) == 0 {
-			return
+// stepsWithComponents returns the steps of a layer's components and then its own, and notes what remains of each.
+func (p *plan) stepsWithComponents(l *layer, rests map[*layer]types.Kustomization) (steps []step) {
+	for _, component := range l.components {
+		if _, isTaken := rests[component]; !isTaken {
+			steps = append(steps, p.stepsWithComponents(component, rests)...)
 		}
-		var parts [][]byte
-		for _, l := range actingOn(root, func(l *layer) bool { return l == owner }) {
-			parts = append(parts, p.broadSteps(l)...)
-			for _, s := range skipped {
-				if s.layer == l {
-					parts = append(parts, p.withFiles(l, s.spec)...)
-				}
-			}
-		}
-		for _, omission := range owner.omissions {
-			if omission.HoldsObjects {
-				omission.Overlay = render.Digest(parts...)
-			}
-			all = append(all, omission)
-		}
-	})
-	return all
-}
-
-// broadSteps returns the settings of a layer that may act on any object, in sight or not.
-func (p *plan) broadSteps(l *layer) [][]byte {
-	spec := l.spec
-	spec.TypeMeta, spec.MetaData, spec.GeneratorOptions, spec.SortOptions = types.TypeMeta{}, nil, nil, nil
-	spec.Resources, spec.Components, spec.PatchesStrategicMerge, spec.Replicas = nil, nil, nil, nil
-	spec.ConfigMapGenerator, spec.SecretGenerator, spec.Generators = nil, nil, nil
-	spec.Patches = slices.DeleteFunc(slices.Clone(spec.Patches), func(patch types.Patch) bool { return patch.Target == nil })
-	if len(document.Encode(spec)) == len("{}\n") {
-		return nil
 	}
-	return p.withFiles(l, spec)
-}
-
-func (p *plan) withFiles(l *layer, spec types.Kustomization) [][]byte {
-	parts := [][]byte{document.Encode(spec)}
-	paths := pathsIn(&spec)
-	for _, config := range spec.Transformers {
-		paths = append(paths, p.pathsOfPlugin(l.dir, config)...)
-	}
-	for _, written := range paths {
-		data, _ := p.Tree.Read(p.Tree.Join(l.dir, written))
-		parts = append(parts, data)
-	}
-	return parts
+	rest, own := p.takeSteps(l)
+	rests[l] = rest
+	return append(steps, own...)
 }

@@ -48,6 +48,8 @@ type comparison struct {
 	Settings
 	ctx           context.Context
 	before, after *side
+	// names are those of all targets.
+	names map[string]bool
 	// results lets the sides share the render of a unit that is the same on both.
 	results parallel.Memo[resultKey, render.Result]
 }
@@ -146,5 +148,29 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 			targets[i].Delivery.KeepRemoved = !p.old.definition.Cascades
 		}
 	}
-	return joinMoved(pairs, targets)
+	var parts []*pair
+	for i, p := range pairs {
+		if targets[i].New.Failed && (targets[i].Old.Failed || c.before.Tree.Store == files.Store(files.Empty{})) {
+			parts = append(parts, c.partsOf(p)...)
+		}
+	}
+	if targets = joinMoved(pairs, targets); len(parts) > 0 {
+		targets = append(targets, c.renderPairs(parts)...)
+	}
+	return targets
+}
+
+// partsOf returns the kustomizations that a broken root only gathers, so that one bad part does not hide the others.
+func (c *comparison) partsOf(p *pair) (parts []*pair) {
+	node := c.after.Node(p.new.Dir)
+	if p.new.definition != nil || node == nil || !node.OnlyGathers() {
+		return nil
+	}
+	for _, dir := range node.Folders {
+		part := &pair{name: c.after.Tree.Display(dir), old: c.before.stillThere(dir), new: c.after.stillThere(dir)}
+		if part.new != nil && !c.names[part.name] && c.isWanted(part) {
+			c.names[part.name], parts = true, append(parts, part)
+		}
+	}
+	return parts
 }

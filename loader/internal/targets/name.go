@@ -25,9 +25,14 @@ func (c *comparison) name(pairs []*pair, plain []Target) {
 			count[p.name]++
 		}
 	}
+	c.names = make(map[string]bool, len(pairs))
+	for _, p := range pairs {
+		c.names[p.name] = true
+	}
 	for i := range plain {
-		if count[plain[i].Name] > 0 {
+		if c.names[plain[i].Name] {
 			plain[i].Name += " (plain manifests)"
 		}
+		c.names[plain[i].Name] = true
 	}
 }

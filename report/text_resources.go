@@ -1,0 +1,185 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// entry is a resource, with every target in which the same lines change it in the same way.
+type entry struct {
+	analyze.Resource
+	targets []string
+}
+
+func mergeTargets(resources []analyze.Resource) []*entry {
+	type identity struct {
+		kind, name, changes string
+		impact              analyze.Impact
+		at                  manifest.Location
+	}
+	var entries []*entry
+	known := map[identity]*entry{}
+	for _, resource := range resources {
+		id := identity{resource.Kind, resource.Name, "", resource.Impact, resource.Location}
+		if resources[0].Target != resources[len(resources)-1].Target {
+			id.changes = resource.Assumption + resource.Remark
+			for _, c := range resource.Changes {
+				id.changes += c.Path + inline(c.Old) + inline(c.New)
+			}
+		}
+		first := known[id]
+		if first == nil || first.targets[len(first.targets)-1] == resource.Target {
+			known[id] = &entry{resource, []string{resource.Target}}
+			entries = append(entries, known[id])
+			continue
+		}
+		if first.targets = append(first.targets, resource.Target); first.Namespace != resource.Namespace {
+			first.Namespace = ""
+		}
+	}
+	return entries
+}
+
+func (r *renderer) resources(resources []analyze.Resource) {
+	if !r.Verbose {
+		resources = slices.DeleteFunc(slices.Clone(resources), func(resource analyze.Resource) bool { return resource.Impact == analyze.Unchanged })
+	}
+	for _, entries := range groupBy(mergeTargets(resources), func(e *entry) string { return strings.Join(e.targets, "\x00") }) {
+		r.line(span{bold, listed(entries[0].targets, r.most(4))})
+		r.gap()
+		entries, sweeps := r.takeSweeps(entries)
+		for _, ofImpact := range groupBy(entries, func(e *entry) analyze.Impact { return e.Impact }) {
+			r.entries(ofImpact)
+		}
+		for _, s := range sweeps {
+			r.sweep(s)
+		}
+		r.gap()
+	}
+}
+
+// entries prints objects of one impact. Of those that need no decision, only the first are spelt out.
+func (r *renderer) entries(entries []*entry) {
+	const mostSpeltOut = 25
+	shown := len(entries)
+	if shown > r.most(mostSpeltOut) && slices.Contains([]analyze.Impact{analyze.Create, analyze.Update, analyze.Rollout, analyze.Delete}, entries[0].Impact) {
+		shown = mostSpeltOut / 2
+	}
+	for _, e := range entries[:shown] {
+		r.entry(e)
+	}
+	if rest := entries[shown:]; len(rest) > 0 {
+		var kinds []string
+		for _, ofKind := range groupBy(rest, func(e *entry) string { return e.Kind }) {
+			kinds = append(kinds, fmt.Sprint(len(ofKind), " ", ofKind[0].Kind))
+		}
+		r.line(impactLabel(rest[0].Impact), plain(fmt.Sprintf("%d more: %s", len(rest), listed(kinds, 6))), span{faint, " (--verbose lists them)"})
+	}
+}
+
+func impactLabel(impact analyze.Impact) span {
+	return span{impactStyles[impact], "  " + pad(string(impact)+" ", len("replace  "))}
+}
+
+const changeIndent = "      "
+
+func (r *renderer) entry(e *entry) {
+	const mostChanges, widestPath, widestValue = 15, 60, 48
+	title := objectName(e.Kind, e.Namespace, e.Name)
+	if e.PreviousName != "" {
+		title += " (was " + e.PreviousName + ")"
+	}
+	r.line(impactLabel(e.Impact), plain(title))
+	changes := slices.Clone(e.Changes)
+	if slices.ContainsFunc(changes, func(c analyze.Change) bool { return !c.Defaulted && c.Impact == e.Impact }) && !r.Verbose {
+		changes = slices.DeleteFunc(changes, func(c analyze.Change) bool { return c.Defaulted })
+	}
+	slices.SortStableFunc(changes, func(a, b analyze.Change) int { return gravity(b.Impact) - gravity(a.Impact) })
+	shown := changes[:min(len(changes), r.most(mostChanges))]
+	paths, values, pathWidth, valueWidth := make([]string, len(shown)), make([]string, len(shown)), 0, 0
+	for i, c := range shown {
+		if paths[i] = shortPath(c.Path); !isMultiline(c) {
+			values[i] = transition(c, r.most(widestValue))
+		}
+		pathWidth, valueWidth = max(pathWidth, min(cells(paths[i]), widestPath)), max(valueWidth, min(cells(values[i]), widestValue))
+	}
+	for i, c := range shown {
+		impact := span{}
+		if c.Impact != e.Impact || slices.ContainsFunc(shown, func(other analyze.Change) bool { return other.Impact != c.Impact }) {
+			impact = span{impactStyles[c.Impact], "   " + string(c.Impact)}
+			values[i] = pad(values[i], valueWidth)
+		}
+		r.line(plain(changeIndent+pad(paths[i], pathWidth)+"   "+values[i]), impact)
+		if r.Verbose && c.Reason != "" {
+			r.line(span{faint, changeIndent + "  " + c.Reason})
+		}
+		if isMultiline(c) {
+			r.lineDiff(c)
+		}
+	}
+	if left := len(changes) - len(shown); left > 0 {
+		r.line(span{faint, fmt.Sprintf("%s… and %s; --verbose shows all", changeIndent, counted(left, "more change"))})
+	}
+	// What is assumed of an update has no bearing on a creation or a deletion that shows no fields.
+	if remark := strings.TrimSpace(e.Remark + " " + e.Assumption); remark != "" && (e.Impact != analyze.Create || r.Verbose) {
+		r.line(span{faint, changeIndent + remark})
+	}
+}
+
+func gravity(impact analyze.Impact) int {
+	return slices.Index([]analyze.Impact{analyze.Rollout, analyze.Ignored, analyze.Replace, analyze.Invalid}, impact)
+}
+
+var (
+	obviousStart = regexp.MustCompile(`^spec\.(jobTemplate\.spec\.)?(template\.spec\.)?`)
+	pathCuts     = strings.NewReplacer("[name=", "[", ".spec.resources.requests.storage", " storage", ".schema.openAPIV3Schema", " ", ".properties.", ".")
+)
+
+func shortPath(path string) string {
+	return cmp.Or(pathCuts.Replace(obviousStart.ReplaceAllString(path, "")), path)
+}
+
+func isMultiline(c analyze.Change) bool {
+	was, wasText := c.Old.(string)
+	now, isText := c.New.(string)
+	return wasText && isText && strings.Contains(strings.TrimSpace(was)+strings.TrimSpace(now), "\n")
+}
+
+func (r *renderer) lineDiff(c analyze.Change) {
+	const mostLines, widest, context = 24, 140, 1
+	was, _ := c.Old.(string)
+	now, _ := c.New.(string)
+	unified, _ := udiff.ToUnified("", "", was, udiff.Lines(was, now), context) // the edits are made for this text
+	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
+	lines = lines[min(2, len(lines)):]
+	for i, text := range lines {
+		if i == r.most(mostLines) {
+			r.line(span{faint, fmt.Sprintf("%s  … and %s; --verbose shows all", changeIndent, counted(len(lines)-i, "more line"))})
+			return
+		}
+		color := map[byte]style{'+': green, '-': red}[text[0]]
+		r.line(span{faint, changeIndent + "  | "}, span{cmp.Or(color, faint), clip([]rune(strings.ReplaceAll(text, "\t", "  ")), 0, r.most(widest))})
+	}
+}
+
+// groupBy keeps the order in which the keys first occur.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	indexes := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := indexes[k]; !seen {
+			indexes[k], groups = len(groups), append(groups, nil)
+		}
+		groups[indexes[k]] = append(groups[indexes[k]], item)
+	}
+	return groups
+}

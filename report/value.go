@@ -1,0 +1,90 @@
+package report
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// inline gives a value on one line, much as YAML's flow style would.
+func inline(value analyze.Value) string {
+	var parts []string
+	switch value := value.(type) {
+	case manifest.Fields:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, name+": "+inline(value[name]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case []analyze.Value:
+		for _, item := range value {
+			parts = append(parts, inline(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case string:
+		if value == "" || value != strings.TrimSpace(value) || json.Valid([]byte(value)) && !strings.ContainsAny(value, "{[") {
+			return strconv.Quote(value)
+		}
+		return value
+	}
+	text, _ := json.Marshal(value) // decoded JSON always encodes
+	return string(text)
+}
+
+// transition gives a change's values, cut down to about limit characters each around where they differ.
+func transition(c analyze.Change, limit int) string {
+	was, now := []rune(inline(c.Old)), []rune(inline(c.New))
+	switch {
+	case c.Old == nil:
+		return "+ " + clip(now, 0, 2*limit)
+	case c.New == nil:
+		return "- " + clip(was, 0, 2*limit)
+	}
+	shared := 0
+	for shared < min(len(was), len(now)) && was[shared] == now[shared] {
+		shared++
+	}
+	start := 0
+	if max(len(was), len(now)) > limit && shared > limit/2 {
+		start = shared - limit/3
+	}
+	text := clip(was, start, limit) + " → " + clip(now, start, limit)
+	if c.Reordered {
+		return "reordered: " + text
+	}
+	return text
+}
+
+func clip(text []rune, start, limit int) string {
+	clipped := string(text[start:min(len(text), start+limit)])
+	if start > 0 {
+		clipped = "…" + clipped
+	}
+	if start+limit < len(text) {
+		clipped += "…"
+	}
+	return clipped
+}
+
+// cells is how wide a text is on a terminal, once it is escaped.
+func cells(text string) int {
+	count := 0
+	for _, c := range Plain(text) {
+		switch kind := width.LookupRune(c).Kind(); {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			count += 2
+		case !unicode.Is(unicode.Mn, c):
+			count++
+		}
+	}
+	return count
+}
+
+func pad(text string, to int) string { return text + strings.Repeat(" ", max(to-cells(text), 0)) }

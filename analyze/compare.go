@@ -118,6 +118,14 @@ func (r *run) result(findings []finding) (*Result, error) {
 	slices.SortFunc(r.problems, func(a, b manifest.Problem) int {
 		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message))
 	})
+	if r.Baseline != nil {
+		// An edit above a fault moves its line, so the line is not compared.
+		r.problems = slices.DeleteFunc(r.problems, func(p manifest.Problem) bool {
+			return slices.ContainsFunc(r.Baseline.Problems, func(old manifest.Problem) bool {
+				return old.Location.File == p.Location.File && old.Message == p.Message
+			})
+		})
+	}
 	result.Problems = append([]manifest.Problem{}, slices.Compact(r.problems)...)
 	if version.notice != "" {
 		r.notices = append(r.notices, version.notice)

@@ -35,7 +35,7 @@ type Options struct {
 	Severities map[RuleID]Severity
 	// Accept lists the fingerprints of findings to set aside.
 	Accept []string
-	// Baseline is the result of an earlier comparison, whose findings are left out. It may be nil.
+	// Baseline is the result of an earlier comparison, whose findings and problems are left out. It may be nil.
 	Baseline *Result
 	// LabelSelector and FieldSelector narrow the result, in kubectl's syntax.
 	LabelSelector, FieldSelector string

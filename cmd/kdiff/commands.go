@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// command is one thing that kdiff does. The one without a name compares.
+type command struct {
+	name, usage, about, examples string
+	flags                        []func(*flags, *pflag.FlagSet)
+	run                          func(*session, context.Context, []string) (status, error)
+}
+
+func commands() []command {
+	analysis := func(more ...func(*flags, *pflag.FlagSet)) []func(*flags, *pflag.FlagSet) {
+		return append(more, (*flags).forReport, (*flags).forCluster, (*flags).forInput)
+	}
+	return []command{
+		{
+			usage: `kdiff OLD NEW                              two files, folders or kustomize roots; - is standard input
+  kdiff [PATH]                               the working tree against HEAD
+  kdiff --staged [--base REF] [PATH...]      the index against HEAD, or against the merge base with REF
+  kdiff --base REF [--head REF] [PATH...]    the working tree, or --head, against its merge base with REF`,
+			about: "Say, with no cluster, what applying a change to Kubernetes manifests will do",
+			examples: `kdiff old.yaml new.yaml
+  kdiff --base origin/main --kube-version 1.33
+  kubectl get -f app/ -o yaml | kdiff - app/
+  kdiff <(helm template web chart-1.0.tgz) <(helm template web chart-1.1.tgz) --applier helm`,
+			flags: analysis((*flags).forRevisions), run: (*session).compare,
+		},
+		{
+			name: "label", usage: "kdiff label (-f PATH | -k DIR) [TYPE[/NAME]] KEY=VALUE... KEY-... [--in metadata|template|selector]",
+			about: "Preview a label edit, in memory",
+			examples: `kdiff label -f app/ deployment/web tier=front --in template
+  kdiff label -k overlays/prod --all team=shop --overwrite -o patch`,
+			flags: analysis((*flags).forLabel), run: (*session).label,
+		},
+		{
+			name: "upgrade", usage: "kdiff upgrade [--from V] --to V [--cluster FILE]... [PATH...]",
+			about: "Plan a cluster upgrade, and check all the manifests against it",
+			examples: `kdiff upgrade --from 1.31 --to 1.34 clusters/prod
+  kdiff upgrade --to stable --cluster <(kubectl version -o json) --cluster <(kubectl get nodes -o yaml)`,
+			flags: analysis((*flags).forUpgrade), run: (*session).upgrade,
+		},
+		{
+			name: "hook", usage: "kdiff hook [--base REF] [PATH...]",
+			about: "Check a commit from a git hook, and report what HEAD does not have already",
+			flags: analysis((*flags).forBase), run: (*session).hook,
+		},
+		{
+			name: "github", usage: "kdiff github [--base REF] [PATH...]",
+			about: "Check the pull request, merge group or push that started a GitHub workflow",
+			flags: analysis((*flags).forBase), run: (*session).github,
+		},
+		{name: "rules", usage: "kdiff rules [-o text|json|markdown]", about: "List the rules", flags: []func(*flags, *pflag.FlagSet){(*flags).forRules}, run: (*session).rules},
+		{name: "explain", usage: "kdiff explain RULE", about: "Describe one rule", run: (*session).explain},
+		{name: "version", usage: "kdiff version", about: "Print kdiff's version, and the Kubernetes releases that it knows", run: (*session).version},
+		{
+			name: "completion", usage: "kdiff completion bash|zsh|fish|powershell", about: "Print a shell's completion script",
+			examples: "source <(kdiff completion bash)", run: (*session).completion,
+		},
+		{name: completeCommand, run: (*session).complete},
+	}
+}
+
+func findCommand(args []string) (command, []string) {
+	switch {
+	case len(args) == 0:
+	case args[0] == "help":
+		args = append(args[1:len(args):len(args)], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
+	}
+	all := commands()
+	for _, c := range all[1:] {
+		if len(args) > 0 && args[0] == c.name {
+			return c, args[1:]
+		}
+	}
+	return all[0], args
+}
+
+func (c command) invocation() string { return strings.TrimSpace("kdiff " + c.name) }
+
+func (c command) flagSet(f *flags) *pflag.FlagSet {
+	set := pflag.NewFlagSet(c.invocation(), pflag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	set.SortFlags = false
+	for _, register := range c.flags {
+		register(f, set)
+	}
+	return set
+}
+
+func (c command) help(set *pflag.FlagSet) string {
+	text := c.about + ".\n\nUsage:\n  " + c.usage + "\n"
+	if c.name == "" {
+		text += "\nCommands:\n"
+		for _, other := range commands()[1:] {
+			if other.about != "" {
+				text += "  " + other.name + strings.Repeat(" ", len("completion  ")-len(other.name)) + other.about + "\n"
+			}
+		}
+	}
+	if c.examples != "" {
+		text += "\nExamples:\n  " + c.examples + "\n"
+	}
+	if set.HasFlags() {
+		text += "\nFlags:\n" + set.FlagUsagesWrapped(120)
+	}
+	if set.Lookup("fail-on") != nil {
+		text += "\nExit status: 0 if no finding reaches --fail-on, 1 if one does, 2 if kdiff could not do the job.\n"
+	}
+	return text
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
+	"github.com/kdiff/kdiff/loader"
+	"github.com/kdiff/kdiff/report"
+)
+
+// flags are the values of every command's flags.
+type flags struct {
+	output  string
+	reports reportFiles
+	color   config.Checked[colorChoice]
+	verbose bool
+
+	config.Settings
+	configFile, subresource string
+	profile                 config.Checked[config.Profile]
+	clusterFiles            []string
+	analysis                analyze.Options
+	loading                 loader.Options
+
+	revisions loader.Revisions
+	upgrade   analyze.UpgradeRequest
+	label     labelFlags
+}
+
+func (f *flags) forBase(set *pflag.FlagSet) {
+	set.StringVar(&f.revisions.Base, "base", "", "compare with the merge base of this git `REF`")
+}
+
+func (f *flags) forRevisions(set *pflag.FlagSet) {
+	set.BoolVar(&f.revisions.Staged, "staged", false, "take the new side from git's index")
+	f.forBase(set)
+	set.StringVar(&f.revisions.Head, "head", "", "take the new side from this git `REF`; needs --base")
+	set.StringVar(&f.subresource, "subresource", "", "model a write to the subresource `NAME`: status or approval")
+}
+
+func (f *flags) forUpgrade(set *pflag.FlagSet) {
+	set.StringVar(&f.upgrade.From, "from", "", "the cluster's present `VERSION` (default: from --cluster, or --kube-version)")
+	set.StringVar(&f.upgrade.To, "to", "", "the `VERSION` to upgrade to")
+	set.StringVar(&f.upgrade.Kubeadm, "kubeadm-version", "", "the installed kubeadm's `VERSION`, to check it")
+}
+
+func (f *flags) forRules(set *pflag.FlagSet) {
+	set.StringVarP(&f.output, "output", "o", "", "`FORMAT`: text (default), json or markdown")
+}
+
+func (f *flags) forReport(set *pflag.FlagSet) {
+	formats := "`FORMAT`: text (default), json, sarif, github, markdown or gitlab"
+	if set.Lookup("overwrite") != nil {
+		formats = "print the edited objects as `FORMAT`: yaml, json, name or patch; the report then goes to standard error"
+	}
+	set.StringVarP(&f.output, "output", "o", "", formats)
+	set.Var(&f.reports, "report", "also write a report to a file, as `FORMAT=FILE`; repeatable")
+	set.Var(&f.FailOn, "fail-on", "the least `SEVERITY` that gives exit status 1: error (default), warning, note or never")
+	set.StringVarP(&f.analysis.LabelSelector, "selector", "l", "", "only the objects that match this label `SELECTOR`")
+	set.StringVar(&f.analysis.FieldSelector, "field-selector", "", "only the objects that match this field `SELECTOR`")
+	set.BoolVarP(&f.verbose, "verbose", "v", false, "cut nothing from text, and give each change its reason")
+	set.Var(&f.color, "color", "`WHEN` to colour text: auto (default), always or never")
+}
+
+func (f *flags) forCluster(set *pflag.FlagSet) {
+	_, _, assumed := analyze.KubeVersions()
+	set.Var(&f.KubeVersion, "kube-version", "the cluster's `VERSION`, such as 1.33, v1.33.4-eks-1a2b3c or stable (default: assume "+assumed+")")
+	set.StringArrayVar(&f.clusterFiles, "cluster", nil, "a `FILE` from kubectl version -o json or kubectl get nodes -o yaml, or a kubeadm ClusterConfiguration; repeatable")
+	set.StringVar(&f.analysis.EmulatedVersion, "emulated-version", "", "the `VERSION` that the API server emulates")
+	set.StringVar(&f.analysis.MinCompatibilityVersion, "min-compatibility-version", "", "the API server's minimum compatibility `VERSION`")
+	set.StringArrayVar(&f.analysis.StorageOverrides, "storage-override", nil, "fix a storage version, as `RESOURCE.GROUP=VERSION`; repeatable")
+	set.Var(&f.Applier, "applier", "the `NAME` of what applies the manifests: client-side, server-side, helm, helm3, argocd or flux (default: as the repository shows, else client-side)")
+	set.StringVarP(&f.analysis.Namespace, "namespace", "n", "", "the `NAMESPACE` of objects that name none (default \"default\")")
+	set.StringArrayVar(&f.CRDs, "crd", nil, "a `PATH` with CRDs that the manifests do not carry; repeatable")
+	set.Var(&f.profile, "profile", "raise impacts as the operator `NAME` would: postgres-operator")
+}
+
+func (f *flags) forInput(set *pflag.FlagSet) {
+	set.BoolVar(&f.loading.EnableHelm, "enable-helm", false, "render the charts that are on disk, with the helm program")
+	set.StringArrayVar(&f.loading.HelmValues, "values", nil, "a values `FILE` for chart folders; repeatable")
+	set.Var(&f.LoadRestrictor, "load-restrictor", "kustomize's `RESTRICTOR`: LoadRestrictionsRootOnly (default) or LoadRestrictionsNone")
+	set.StringVar(&f.configFile, "config", "", "the config `FILE` (default: the nearest "+config.FileName+")")
+}
+
+type colorChoice string
+
+const (
+	colorAuto   colorChoice = "auto"
+	colorAlways colorChoice = "always"
+	colorNever  colorChoice = "never"
+)
+
+func (c colorChoice) Check() error {
+	if c != colorAuto && c != colorAlways && c != colorNever {
+		return fmt.Errorf("use %s, %s or %s", colorAuto, colorAlways, colorNever)
+	}
+	return nil
+}
+
+func parseFormat(name string) (report.Format, error) {
+	if !slices.Contains(report.Formats(), report.Format(name)) {
+		return "", fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(texts(report.Formats()), ", "))
+	}
+	return report.Format(name), nil
+}
+
+func texts[T ~string](values []T) []string {
+	converted := make([]string, len(values))
+	for i, value := range values {
+		converted[i] = string(value)
+	}
+	return converted
+}
+
+type reportFile struct {
+	format report.Format
+	path   string
+}
+
+// reportFiles is the value of --report.
+type reportFiles []reportFile
+
+func (r *reportFiles) String() string { return "" }
+func (r *reportFiles) Type() string   { return "string" }
+
+func (r *reportFiles) Set(text string) error {
+	name, path, _ := strings.Cut(text, "=")
+	if path == "" {
+		return fmt.Errorf("write FORMAT=FILE, as in %s=kdiff.sarif", report.SARIF)
+	}
+	format, err := parseFormat(name)
+	*r = append(*r, reportFile{format, path})
+	return err
+}

@@ -1,0 +1,142 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Find returns the nearest config file at or above a folder and within its repository, or "".
+func Find(start string) string {
+	dir, err := filepath.Abs(start)
+	for err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
+			return filepath.Join(dir, FileName)
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
+
+// Load reads a config file. Its errors name the file and the line.
+func Load(name string) (*Config, error) {
+	const mostBytes = 4 << 20
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > mostBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a config file", name, mostBytes>>20)
+	}
+	c, err := parse(data)
+	if err != nil {
+		return nil, errors.New(reword(name, err))
+	}
+	c.Dir, err = filepath.Abs(filepath.Dir(name))
+	return c, err
+}
+
+func parse(data []byte) (*Config, error) {
+	// The version comes first, since a later one has keys that this build would refuse.
+	var head struct {
+		Version yaml.Node `yaml:"version"`
+	}
+	if err := yaml.Unmarshal(data, &head); err != nil {
+		return nil, err
+	}
+	if version := head.Version; version.Line > 0 && version.Value != fmt.Sprint(currentVersion) {
+		return nil, fmt.Errorf("line %d: this kdiff reads version %d, not %q; a later version needs a later kdiff", version.Line, currentVersion, version.Value)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	var c *Config
+	if err := decoder.Decode(&c); errors.Is(err, io.EOF) || err == nil && c == nil {
+		return &Config{}, checkRest(decoder)
+	} else if err != nil {
+		return nil, err
+	}
+	if c.Version == 0 {
+		return nil, fmt.Errorf("line 1: start the file with version: %d", currentVersion)
+	}
+	return c, errors.Join(c.checkEntries(), checkRest(decoder))
+}
+
+func checkRest(decoder *yaml.Decoder) error {
+	for {
+		var rest yaml.Node
+		if err := decoder.Decode(&rest); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if rest.Content[0].Tag != "!!null" {
+			return fmt.Errorf("line %d: the settings must all be in the first YAML document", rest.Content[0].Line)
+		}
+	}
+}
+
+func (c *Config) checkEntries() error {
+	var faults []error
+	require := func(complete bool, list string, index, line int, keys string) {
+		if !complete {
+			faults = append(faults, fmt.Errorf("line %d: entry %d of %s needs %s", max(line, 1), index+1, list, keys))
+		}
+	}
+	for i, t := range c.Targets {
+		require(t.Path.Value != "", "targets", i, max(t.KubeVersion.Line, t.Applier.Line, t.FailOn.Line, t.LoadRestrictor.Line), "a path")
+	}
+	for i, field := range c.Ignore {
+		require(field.Path.Value != "", "ignore", i, field.Path.Line, "a path")
+	}
+	for i, field := range c.Impacts {
+		require(field.Path.Value != "" && field.Impact.Value != "", "impacts", i, max(field.Path.Line, field.Impact.Line), "a path and an impact")
+	}
+	for i, a := range c.Accept {
+		require(a.Fingerprint.Value != "" && strings.TrimSpace(a.Reason) != "", "accept", i, a.Fingerprint.Line, "a fingerprint and a reason")
+	}
+	return errors.Join(faults...)
+}
+
+var (
+	unknownKey = regexp.MustCompile(`field (.*) not found in type \S+`)
+	wrongShape = regexp.MustCompile(`cannot unmarshal .* into (\S+).*`)
+	linePrefix = regexp.MustCompile(`^line (\d+):`)
+)
+
+// reword puts the YAML library's errors in the user's terms, each as file:line: message.
+func reword(name string, err error) string {
+	var lines []string
+	for line := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n"), "\n") {
+		line = unknownKey.ReplaceAllString(strings.TrimSpace(line), `unknown key "$1"`)
+		line = wrongShape.ReplaceAllStringFunc(line, func(text string) string {
+			switch wanted := wrongShape.FindStringSubmatch(text)[1]; {
+			case strings.HasPrefix(wanted, "[]"):
+				return "a list belongs here"
+			case wanted == "string" || wanted == "int":
+				return "a single, unquoted value belongs here"
+			}
+			return "keys with values belong here"
+		})
+		if linePrefix.MatchString(line) {
+			lines = append(lines, name+linePrefix.ReplaceAllString(line, ":$1:"))
+		} else {
+			lines = append(lines, name+": "+line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,95 @@
+// Command kdiff says, with no cluster, what applying a change to Kubernetes manifests will do.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/kdiff/kdiff/report"
+)
+
+// status is an exit status.
+type status int
+
+const (
+	passed      status = 0
+	blocked     status = 1
+	failed      status = 2
+	interrupted status = 130
+)
+
+func main() { os.Exit(int(run())) }
+
+func run() status {
+	// A run is short and most of what it allocates stays in use, so collecting often gains little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	args := os.Args[1:]
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
+		args = append([]string{completeCommand}, args...)
+	}
+	// The loader points os.Stderr elsewhere while kustomize runs, so the streams are taken first.
+	s := &session{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	done := make(chan status, 1)
+	go func() { done <- s.execute(ctx, args) }()
+	select {
+	case result := <-done:
+		return result
+	case <-ctx.Done():
+	}
+	// Programs and temporary files get a moment to go; a blocked read is not waited for.
+	select {
+	case <-done:
+	case <-time.After(500 * time.Millisecond):
+	}
+	return interrupted
+}
+
+func (s *session) execute(ctx context.Context, args []string) status {
+	c, args := findCommand(args)
+	set := c.flagSet(&s.flags)
+	var err error
+	if c.name != completeCommand {
+		if err = set.Parse(args); err != nil && !errors.Is(err, pflag.ErrHelp) {
+			err = fmt.Errorf("%w\nsee %s --help", err, c.invocation())
+		}
+		args = set.Args()
+	}
+	result := passed
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		_, err = io.WriteString(s.stdout, c.help(set))
+	case err == nil:
+		result, err = c.run(s, ctx, args)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return interrupted
+	case err != nil:
+		s.complain(err.Error())
+		return failed
+	}
+	return result
+}
+
+func (s *session) complain(message string) {
+	prefix := "kdiff: "
+	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
+		_, _ = fmt.Fprintln(s.stderr, report.Plain(prefix+line))
+		prefix = "  | "
+	}
+}

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/term"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/repository"
+	"github.com/kdiff/kdiff/report"
+)
+
+// publish writes every report and returns the exit status. inputs are paths that no report may overwrite.
+func (s *session) publish(out *os.File, result *analyze.Result, options report.Options, inputs []string) (status, error) {
+	options.Verbose, options.Blocks, options.Version = s.verbose, s.blocks, ownVersion()
+	render := func(format report.Format, options report.Options) ([]byte, error) {
+		var rendered bytes.Buffer
+		options.Relocate = s.relocation(format)
+		err := report.Write(&rendered, format, result, options)
+		return rendered.Bytes(), err
+	}
+	// Files come first, because a closed pipe ends the process.
+	var failures []error
+	for _, file := range s.reports {
+		if slices.ContainsFunc(slices.Concat(inputs, s.CRDs, s.clusterFiles, s.loading.HelmValues, []string{s.configFile}),
+			func(input string) bool { return sameFile(input, file.path) }) {
+			failures = append(failures, fmt.Errorf("--report would overwrite the input %s", file.path))
+			continue
+		}
+		data, err := render(file.format, options)
+		failures = append(failures, err, writeWhole(file.path, data))
+	}
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && s.format == report.GitHub {
+		failures = append(failures, appendSummary(path, func(room int) ([]byte, error) {
+			sized := options
+			sized.MaxBytes = room
+			return render(report.Markdown, sized)
+		}))
+	}
+	for _, problem := range result.Problems {
+		if problem.Location.File != "" {
+			problem.Location.File = s.relocate(s.workingDir(), problem.Location.File)
+		}
+		s.complain(problem.Error())
+	}
+	for _, notice := range result.Notices {
+		if s.format != report.Text {
+			s.complain(notice)
+		}
+	}
+	options.Color = s.colors(out)
+	data, err := render(s.format, options)
+	_, writeErr := out.Write(data)
+	switch err := errors.Join(append(failures, err, writeErr)...); {
+	case err != nil || len(result.Problems) > 0:
+		return failed, err
+	case slices.ContainsFunc(result.Findings, s.blocks):
+		return blocked, nil
+	}
+	return passed, nil
+}
+
+func (s *session) workingDir() string {
+	dir, _ := os.Getwd() // prepare has read it already
+	return resolved(dir)
+}
+
+// relocation names files from the working directory for people, and from the repository's root for CI.
+func (s *session) relocation(format report.Format) func(string) string {
+	from := s.workingDir()
+	if format != report.Text {
+		from = repository.Root(s.base)
+	}
+	if format == report.JSON || from == "" || from == s.base && format == report.Text {
+		return nil
+	}
+	return func(file string) string { return s.relocate(from, file) }
+}
+
+// relocate leaves alone what is no file of the repository, such as a pipe.
+func (s *session) relocate(from, file string) string {
+	whole := within(s.base, file)
+	outside := !filepath.IsLocal(relativeTo(from, whole)) && !filepath.IsLocal(relativeTo(s.base, whole))
+	if file[0] == '<' || outside || from == s.base && !filepath.IsAbs(file) {
+		return file
+	}
+	return relativeTo(from, whole)
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func (s *session) colors(out *os.File) bool {
+	if s.color.Value == colorAlways || s.color.Value == colorNever {
+		return s.color.Value == colorAlways
+	}
+	return isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// writeWhole leaves either the old file or the whole new one.
+func writeWhole(path string, data []byte) error {
+	const mode = 0o666
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, mode)
+	}
+	temporary := filepath.Join(filepath.Dir(resolved(path)), ".kdiff-"+rand.Text())
+	err := os.WriteFile(temporary, data, mode)
+	if err == nil {
+		err = os.Rename(temporary, resolved(path))
+	}
+	if err == nil {
+		return nil
+	}
+	_ = os.Remove(temporary)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// appendSummary keeps within the size past which GitHub discards a step's whole summary.
+func appendSummary(path string, render func(room int) ([]byte, error)) error {
+	const limit = 1 << 20
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+	if err != nil {
+		return err
+	}
+	info, err := file.Stat()
+	if err == nil && info.Size() < limit-1000 {
+		var data []byte
+		if data, err = render(limit - int(info.Size())); err == nil {
+			_, err = file.Write(data)
+		}
+	}
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// within resolves a path that is relative to dir.
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, filepath.FromSlash(path))
+}
+
+// relativeTo gives a slash path from dir, or path itself if there is none.
+func relativeTo(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && path != "" {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// folderOf returns path if it is a folder, and else the one that holds it.
+func folderOf(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return path
+	}
+	return filepath.Dir(path)
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}

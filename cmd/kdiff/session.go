@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
+	"github.com/kdiff/kdiff/loader"
+	"github.com/kdiff/kdiff/loader/manifest"
+	"github.com/kdiff/kdiff/report"
+)
+
+// session is one invocation: its streams, and its flags joined with the config file.
+type session struct {
+	stdin          io.Reader
+	stdout, stderr *os.File
+	flags
+	config *config.Config
+	format report.Format
+	// base is the absolute folder that the loader's names are relative to.
+	base string
+	// crds holds the definitions under each path that a flag or the config names.
+	crds map[string][]*manifest.Object
+}
+
+// prepare reads the config, found from near or else from the working directory, and checks the options.
+func (s *session) prepare(ctx context.Context, near string) (err error) {
+	if s.format, err = parseFormat(cmp.Or(s.output, string(report.Text))); err != nil {
+		return err
+	}
+	if s.base, err = os.Getwd(); err != nil {
+		return err
+	}
+	s.base, s.config = resolved(s.base), &config.Config{}
+	if name := cmp.Or(s.configFile, relativeTo(s.base, cmp.Or(config.Find(near), config.Find(".")))); name != "" {
+		if s.config, err = config.Load(name); err != nil {
+			return err
+		}
+		s.configFile, s.config.Dir = name, resolved(s.config.Dir)
+	}
+	s.prepareLoading()
+	if err := s.loadCRDs(ctx); err != nil {
+		return err
+	}
+	return s.prepareAnalysis()
+}
+
+func (s *session) prepareLoading() {
+	globs := func(checked []config.Checked[config.Glob]) (patterns []string) {
+		for _, glob := range checked {
+			patterns = append(patterns, string(glob.Value))
+		}
+		return patterns
+	}
+	s.analysis.Namespace = cmp.Or(s.analysis.Namespace, s.config.Namespace)
+	l := &s.loading
+	l.Stdin, l.Root, l.SourceRoots = s.stdin, s.config.Dir, s.config.SourceRoots
+	l.Include, l.Exclude = globs(s.config.Include), globs(s.config.Exclude)
+	l.Unrestricted = func(target string) bool {
+		return cmp.Or(s.LoadRestrictor.Value, s.configured(target).LoadRestrictor.Value) == config.Unrestricted
+	}
+}
+
+func (s *session) prepareAnalysis() error {
+	a := &s.analysis
+	for _, name := range s.clusterFiles {
+		data, err := s.readInput(name)
+		if err != nil {
+			return err
+		}
+		a.Clusters = append(a.Clusters, analyze.ClusterFile{Name: filepath.ToSlash(name), Data: data})
+	}
+	a.Settings = s.merged(s.config.Settings)
+	a.ForTarget = func(target string) analyze.Settings { return s.merged(s.configured(target)) }
+	a.Subresource = analyze.Subresource(s.subresource)
+	a.Impacts = cmp.Or(s.profile.Value, s.config.Profile.Value).Impacts()
+	s.config.Tune(a)
+	return a.Validate()
+}
+
+func (s *session) readInput(name string) ([]byte, error) {
+	if name == "-" {
+		return io.ReadAll(s.stdin)
+	}
+	return os.ReadFile(name)
+}
+
+// configured returns what the config says about a target.
+func (s *session) configured(target string) config.Settings {
+	return s.config.For(relativeTo(s.config.Dir, within(s.base, target)))
+}
+
+// merged lets the flags win over the config. --cluster is a flag too, so it beats the config's version.
+func (s *session) merged(configured config.Settings) analyze.Settings {
+	if len(s.clusterFiles) > 0 {
+		configured.KubeVersion.Value = ""
+	}
+	settings := analyze.Settings{
+		KubeVersion: string(cmp.Or(s.KubeVersion.Value, configured.KubeVersion.Value)),
+		Applier:     manifest.Applier(cmp.Or(s.Applier.Value, configured.Applier.Value)),
+	}
+	for _, path := range s.crdPaths(configured) {
+		settings.CRDs = append(settings.CRDs, s.crds[path]...)
+	}
+	return settings
+}
+
+// crdPaths puts the flags' last, since the last definition of a kind counts.
+func (s *session) crdPaths(configured config.Settings) []string {
+	var paths []string
+	for _, path := range slices.Backward(configured.CRDs) {
+		paths = append(paths, within(s.config.Dir, path))
+	}
+	return append(paths, s.CRDs...)
+}
+
+func (s *session) loadCRDs(ctx context.Context) error {
+	paths := s.crdPaths(s.config.Settings)
+	for _, target := range s.config.Targets {
+		paths = append(paths, s.crdPaths(target.Settings)...)
+	}
+	s.crds = map[string][]*manifest.Object{}
+	for _, path := range paths {
+		if s.crds[path] != nil {
+			continue
+		}
+		all, err := loader.All(ctx, []string{path}, loader.Options{Stdin: s.stdin})
+		if err != nil {
+			return fmt.Errorf("CRDs: %w", err)
+		}
+		if len(all.Problems) > 0 {
+			return all.Problems[0]
+		}
+		for _, target := range all.Targets {
+			for _, o := range target.New {
+				if o.Kind == "CustomResourceDefinition" {
+					s.crds[path] = append(s.crds[path], o)
+				}
+			}
+		}
+		if s.crds[path] == nil {
+			return fmt.Errorf("%s holds no CustomResourceDefinition", path)
+		}
+	}
+	return nil
+}
+
+// blocks reports whether a finding reaches the fail-on of one of its targets.
+func (s *session) blocks(f analyze.Finding) bool {
+	return slices.ContainsFunc(f.Targets, func(target string) bool {
+		least := cmp.Or(s.FailOn.Value, s.configured(target).FailOn.Value, config.FailOn(analyze.Error))
+		return least != config.Never && f.Severity.AtLeast(analyze.Severity(least))
+	})
+}

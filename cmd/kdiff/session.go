@@ -62,6 +62,7 @@ func (s *session) prepareLoading() {
 	l := &s.loading
 	l.Stdin, l.Root, l.SourceRoots = s.stdin, s.config.Dir, s.config.SourceRoots
 	l.Include, l.Exclude = globs(s.config.Include), globs(s.config.Exclude)
+	l.Namespace, l.KubeVersion = s.analysis.Namespace, string(cmp.Or(s.KubeVersion.Value, s.config.KubeVersion.Value))
 	l.Unrestricted = func(target string) bool {
 		return cmp.Or(s.LoadRestrictor.Value, s.configured(target).LoadRestrictor.Value) == config.Unrestricted
 	}

@@ -69,7 +69,7 @@ type prober struct {
 
 func (p prober) create(object manifest.Fields) (manifest.Fields, error) {
 	stored, err := p.client.Create(p.t.Context(), &unstructured.Unstructured{Object: object},
-		metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict})
+		metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict})
 	if err != nil {
 		return nil, err
 	}

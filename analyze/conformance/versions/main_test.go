@@ -1,4 +1,4 @@
-// Package versions compares package release with the kube-apiserver on PATH, as itself and as
+// Package versions compares what kdiff knows of each release with the kube-apiserver on PATH, as itself and as
 // each release that it can emulate.
 package versions
 
@@ -45,6 +45,11 @@ func TestReleases(t *testing.T) {
 			t.Run("storage", func(t *testing.T) { compareStorage(t, c, server) })
 			if emulated >= release.OldestModelled {
 				t.Run("fields", func(t *testing.T) { compareFields(t, c, server) })
+			}
+			// Custom resources are judged by a release alone, and not by the binary that stands in for it.
+			if emulated == binary && binary >= release.OldestModelled {
+				t.Run("CEL functions", func(t *testing.T) { compareFunctions(t, c, binary) })
+				t.Run("ratcheting", func(t *testing.T) { compareRatcheting(t, c, binary) })
 			}
 		})
 		t.Run(emulated.String()+" with optional APIs", func(t *testing.T) {

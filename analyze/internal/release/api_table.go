@@ -53,7 +53,7 @@ var apis = []API{
 	{"resource.k8s.io", "v1beta2", "DeviceTaintRule", "devicetaintrules", true, 36, 39, 42},
 	{"resource.k8s.io", "v1", "DeviceTaintRule", "devicetaintrules", true, 37, 0, 0},
 	{"discovery.k8s.io", "v1alpha1", "EndpointSlice", "endpointslices", false, 16, 0, 21},
-	{"discovery.k8s.io", "v1beta1", "EndpointSlice", "endpointslices", false, 16, 21, 25},
+	{"discovery.k8s.io", "v1beta1", "EndpointSlice", "endpointslices", false, 17, 21, 25},
 	{"discovery.k8s.io", "v1", "EndpointSlice", "endpointslices", false, 21, 0, 0},
 	{"", "v1", "Endpoints", "endpoints", false, 0, 33, 0},
 	{"", "v1", "Event", "events", false, 0, 0, 0},

@@ -54,6 +54,7 @@ var supplement = []struct {
 	{"v1", "Endpoints", span{0, 33, 0}},
 	{"authorization.k8s.io/v1", "SelfSubjectAccessReview LocalSubjectAccessReview", span{6, 0, 0}},
 	{"authorization.k8s.io/v1", "SelfSubjectRulesReview", span{8, 0, 0}},
+	{"discovery.k8s.io/v1beta1", "EndpointSlice", span{17, 21, 25}},
 	{"storage.k8s.io/v1alpha1", "VolumeAttachment", span{9, 21, 23}},
 }
 

@@ -4,7 +4,7 @@ import "testing"
 
 var versionNames = map[string]Minor{
 	"1.34": 34, "v1.34.3": 34, "v1.34.3-eks-1a2b3c": 34, "v1.30.2+k3s1": 30, "1.29.4-gke.1043002": 29, "1.31+": 31,
-	"1.32.x": 32, " 1.33\n": 33, "v1.35.0-rc.1": 35, "1.16": 16, "1.99": 99,
+	"1.32.x": 32, "1.33\r\n": 33, "v1.35.0-rc.1": 35, "1.16": 16, "1.99": 99,
 	"stable": Newest, "stable-1": Newest, "latest": Newest, "latest-1": Newest,
 	"stable-1.33": 33, "release/stable-1.32": 32, "ci/latest-1.36": 36,
 }

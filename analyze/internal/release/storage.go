@@ -161,7 +161,7 @@ func newMove(from, to API, predecessor Minor) StorageMove {
 	if move.BlocksRollback {
 		rollback = fmt.Sprintf("%s cannot read that, so the first write rules out a rollback", predecessor)
 	}
-	move.Message = fmt.Sprintf("%s are now stored as %s instead of %s; %s", to.GroupResource(), to.Version, from.Version, rollback)
+	move.Message = fmt.Sprintf("%s will be stored as %s instead of %s; %s", to.GroupResource(), to.Version, from.Version, rollback)
 	move.Fix = fmt.Sprintf("objects stay in %s until they are next written; once the upgrade is final, rewrite them all:\n"+
 		"kubectl get %s --all-namespaces -o json | kubectl replace -f -", from.Version, to.GroupResource())
 	return move

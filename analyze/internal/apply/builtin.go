@@ -58,7 +58,7 @@ func (b builtIn) convert(object manifest.Fields) (manifest.Fields, string) {
 
 func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault) {
 	object, unreadable := b.rules.Decode(fields)
-	faults, absent := fromKind(unreadable), b.rules.Absences(b.release)
+	faults, absent := fromKind(append(unreadable, b.rules.CheckSent(fields, stored, b.release)...)), b.rules.Absences(b.release)
 	for _, field := range absent.Unknown(object) {
 		if _, held := tree.At(stored, field.Path); !held {
 			faults = append(faults, fault{Fault: Fault{Cause: UnknownField, Path: field.Path, Message: field.Message, Fix: field.Fix}})

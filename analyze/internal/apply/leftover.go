@@ -20,14 +20,19 @@ func (w *write) blameLeftovers(faults []fault, stored, updated, created manifest
 	if updated == nil || !slices.ContainsFunc(faults, func(f fault) bool { return f.Cause == BadValue }) {
 		return faults
 	}
-	suspects := keptValues(nil, updated, created, w.New)
+	recheck := func(object manifest.Fields) func(fault) bool {
+		object, _ = w.resource.read(object, stored)
+		found := w.unknown.excuse(w.resource.update(object, stored), object)
+		return func(f fault) bool {
+			return slices.ContainsFunc(found, func(other fault) bool { return other.Message == f.Message && samePath(other.Path, f.Path) })
+		}
+	}
+	suspects, inUpdated := keptValues(nil, updated, created, w.New), recheck(updated)
 	for _, suspect := range suspects[:min(len(suspects), mostSuspects)] {
 		fresh, _ := tree.At(created, suspect)
-		cleared, _ := w.resource.read(tree.With(updated, suspect, fresh), stored)
-		remaining := w.unknown.excuse(w.resource.update(cleared, stored), cleared)
+		inCleared := recheck(tree.With(updated, suspect, fresh))
 		for index, f := range faults {
-			stays := slices.ContainsFunc(remaining, func(other fault) bool { return other.Message == f.Message && samePath(other.Path, f.Path) })
-			if f.Cause == BadValue && !stays {
+			if f.Cause == BadValue && inUpdated(f) && !inCleared(f) {
 				faults[index] = w.leftover(suspect, f, stored)
 			}
 		}

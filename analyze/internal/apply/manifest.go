@@ -87,6 +87,16 @@ func pruned(value tree.Value) tree.Value {
 	return value
 }
 
+// withTextAnnotations reads a null annotation as kubectl does when it adds its own: as an empty one.
+func withTextAnnotations(fields manifest.Fields) manifest.Fields {
+	for key, value := range tree.Map(fields, "metadata", "annotations") {
+		if value == nil {
+			fields = tree.With(fields, tree.Path("metadata", "annotations", key), "")
+		}
+	}
+	return fields
+}
+
 // withField returns a shallow copy of fields with one of them set.
 func withField(fields manifest.Fields, name string, value tree.Value) manifest.Fields {
 	fields = maps.Clone(fields)

@@ -7,9 +7,11 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/managedfields"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -23,7 +25,7 @@ const managerSeparator = "\x00"
 
 // owners says who owns which field of the stored object. kubectl takes over from client-side
 // apply: what it last applied is its own at once, and the inherited managers' other fields follow.
-func (w *write) owners() (owners fieldpath.ManagedFields, inherited []string) {
+func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields, inherited []string) {
 	own := fieldpath.NewSet()
 	if w.lastApplied != nil {
 		own = w.fieldsOf(w.lastApplied)
@@ -51,8 +53,27 @@ func (w *write) owners() (owners fieldpath.ManagedFields, inherited []string) {
 		w.assume("The export has no managedFields, so no field is taken to be removed or owned by another manager; " +
 			"export it with --show-managed-fields.")
 	}
-	owners[applier] = fieldpath.NewVersionedSet(own.Difference(identityFields), onlyVersion, true)
+	if w.resource.typeConverter() == managedfields.NewDeducedTypeConverter() {
+		own = withParents(own)
+	}
+	own = own.Difference(identityFields)
+	owners[applier] = fieldpath.NewVersionedSet(own, onlyVersion, true)
+	// An object that was created with nothing but a name has no managers, and then gets one that owns it all.
+	if own.Empty() && !isExport(w.Old) {
+		owners["before-first-apply"] = fieldpath.NewVersionedSet(w.fieldsOf(current).Difference(identityFields), onlyVersion, false)
+	}
 	return owners, inherited
+}
+
+// withParents lets a struct go with its last owned field, where no schema says which maps are structs.
+func withParents(owned *fieldpath.Set) *fieldpath.Set {
+	all := fieldpath.NewSet()
+	for path := range owned.All() {
+		for length := range path {
+			all.Insert(path[:length+1])
+		}
+	}
+	return all
 }
 
 // identityFields are owned by no one.
@@ -63,7 +84,12 @@ var identityFields = fieldpath.NewSet(
 
 // fieldsOf returns the fields that applying a manifest came to own.
 func (w *write) fieldsOf(fields manifest.Fields) *fieldpath.Set {
-	fields, _ = w.resource.convert(fields)
+	if versionOf(fields) != w.resource.version() {
+		fields, _ = w.resource.convert(fields)
+		for _, sticky := range kinds.Sticky(w.resource.version().Kind) {
+			fields = tree.With(fields, tree.Path(sticky...), nil)
+		}
+	}
 	value, err := toTyped(w.resource, fields, typed.AllowDuplicates)
 	if err != nil {
 		// The manifest has fields that the schema has since lost.

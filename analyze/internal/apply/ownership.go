@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -35,7 +36,7 @@ func toTyped(resource resource, fields manifest.Fields, options ...typed.Validat
 
 // mergeByOwnership is server-side apply: it sets what fields gives, and removes what only the applier owned and no longer gives.
 func (w *write) mergeByOwnership(current, fields manifest.Fields) (manifest.Fields, []fault) {
-	if faults := w.managedFieldsSent(fields); faults != nil {
+	if faults := managedFieldsSent(fields); faults != nil {
 		return nil, faults
 	}
 	config, err := toTyped(w.resource, fields)
@@ -46,7 +47,7 @@ func (w *write) mergeByOwnership(current, fields manifest.Fields) (manifest.Fiel
 	if err != nil {
 		return nil, []fault{schemaFault(current, err)}
 	}
-	owners, inherited := w.owners()
+	owners, inherited := w.owners(current)
 	updater := (&merge.UpdaterBuilder{Converter: noConversion{}, ReturnInputOnNoop: true}).BuildUpdater()
 
 	var faults []fault
@@ -64,8 +65,39 @@ func (w *write) mergeByOwnership(current, fields manifest.Fields) (manifest.Fiel
 	if err != nil {
 		return nil, []fault{schemaFault(fields, err)}
 	}
-	return tree.Map(merged.AsValue().Unstructured()), faults
+	object := tree.Map(merged.AsValue().Unstructured())
+	return object, append(faults, w.unknown.excuse(nullFaults(w.resource, object, fields), object)...)
 }
+
+// nullFaults refuses the nulls in a custom resource that any other way of writing would prune.
+// The merge itself makes one of a map or list whose last owned entry it removes.
+func nullFaults(resource resource, merged, fields manifest.Fields) []fault {
+	if defined, ok := resource.(customResource); !ok || defined.schema == nil {
+		return nil
+	}
+	var faults []fault
+	read := sync.OnceValue(func() manifest.Fields {
+		object, _ := resource.read(merged, nil)
+		return object
+	})
+	tree.Walk(merged, func(path manifest.Path, value tree.Value) {
+		if value != nil || path[0].Field == "metadata" || path[0].Field == "status" && resource.hasStatus() {
+			return
+		}
+		if _, kept := tree.At(read(), path); kept {
+			return
+		}
+		found := Fault{Path: slices.Clone(path), Message: "may not be null under server-side apply", Fix: "remove it from the manifest"}
+		if written, _ := tree.At(fields, path); written != nil {
+			found.Cause, found.Message = Leftover, "becomes null when server-side apply removes its last entry, which the CRD does not allow"
+		}
+		faults = append(faults, fault{Fault: found})
+	})
+	slices.SortFunc(faults, byPath)
+	return faults
+}
+
+func byPath(a, b fault) int { return strings.Compare(a.Path.String(), b.Path.String()) }
 
 // ownershipFaults are those that server-side apply finds in a manifest before it merges anything.
 func (w *write) ownershipFaults(resource resource, fields manifest.Fields) []fault {
@@ -78,10 +110,10 @@ func (w *write) ownershipFaults(resource resource, fields manifest.Fields) []fau
 			Fix: "remove metadata.uid from the manifest",
 		}}}
 	}
-	return w.managedFieldsSent(fields)
+	return append(managedFieldsSent(fields), nullFaults(resource, fields, fields)...)
 }
 
-func (w *write) managedFieldsSent(fields manifest.Fields) []fault {
+func managedFieldsSent(fields manifest.Fields) []fault {
 	if tree.Get(fields, "metadata", "managedFields") == nil {
 		return nil
 	}
@@ -104,7 +136,7 @@ func conflictFaults(conflicts merge.Conflicts, ownStatus bool) []fault {
 			Fix: "remove the field from the manifest to leave it to " + manager + ", or take it over with kubectl apply --server-side --force-conflicts",
 		}})
 	}
-	slices.SortFunc(faults, func(a, b fault) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+	slices.SortFunc(faults, byPath)
 	return faults
 }
 

@@ -70,6 +70,9 @@ func (s *Server) newWrite(request Request) *write {
 	if request.Old != nil {
 		w.Old = asSent(request.Old, request.Namespace)
 	}
+	if w.Mode == ClientSide {
+		w.New, w.Old = withTextAnnotations(w.New), withTextAnnotations(w.Old)
+	}
 	w.leaveOutUndecodable()
 	return w
 }

@@ -104,7 +104,6 @@ func (w *write) create(resource resource, fields manifest.Fields) (manifest.Fiel
 	return object, w.unknown.excuse(resource.create(object), object)
 }
 
-
 func (w *write) updateOrReplace(stored manifest.Fields) (manifest.Fields, []fault) {
 	updated, faults := w.update(stored, w.New)
 	if len(faults) == 0 {

@@ -50,7 +50,7 @@ func prepareService(service, old manifest.Fields, _ release.Minor) {
 	}
 	if hasAddress(spec) {
 		allocateAddresses(spec, was)
-	} else {
+	} else if policy := spec["internalTrafficPolicy"]; policy == "Cluster" || policy == "Local" {
 		delete(spec, "internalTrafficPolicy")
 	}
 	allocateNodePorts(spec, was)

@@ -17,7 +17,14 @@ const (
 	defaultCPUTarget = int64(80)
 )
 
-func autoscalerRules() rules { return rules{check: checkAutoscaler} }
+func autoscalerRules() rules {
+	return rules{check: checkAutoscaler, checkSent: func(scaler *node, _ manifest.Fields) {
+		for _, direction := range []string{"scaleUp", "scaleDown"} {
+			policies := scaler.down("spec", "behavior", direction, "policies")
+			policies.failIf(policies.value != nil && policies.len() == 0, "may not be empty; leave it out to get the default")
+		}
+	}}
+}
 
 func autoscalingDefaults() defaulters {
 	return defaulters{

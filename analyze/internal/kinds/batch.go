@@ -31,8 +31,12 @@ func cronJobRules() rules {
 
 func batchDefaults() defaulters {
 	return defaulters{
-		reflect.TypeFor[batchv1.Job]():                                    defaultJob,
-		reflect.TypeFor[batchv1.PodFailurePolicyOnPodConditionsPattern](): constants(manifest.Fields{"status": "True"}),
+		reflect.TypeFor[batchv1.Job](): defaultJob,
+		reflect.TypeFor[batchv1.PodFailurePolicyOnPodConditionsPattern](): func(pattern manifest.Fields) {
+			if tree.String(pattern, "status") == "" {
+				pattern["status"] = "True"
+			}
+		},
 		reflect.TypeFor[batchv1.CronJobSpec](): constants(manifest.Fields{
 			"concurrencyPolicy": "Allow", "suspend": false, "successfulJobsHistoryLimit": int64(3), "failedJobsHistoryLimit": int64(1),
 		}),
@@ -216,6 +220,13 @@ func checkJobUpdate(job *node, old manifest.Fields) {
 	spec, was := job.at("spec"), tree.Map(old, "spec")
 	for _, name := range []string{"selector", "completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"} {
 		spec.at(name).keep(old, jobIsFixed)
+	}
+	if !spec.at("manualSelector").bool() {
+		for _, key := range slices.Sorted(maps.Keys(generatedLabels(old))) {
+			if label := tree.Get(was, "template", "metadata", "labels", key); label != nil && tree.Bool(was, "suspend") {
+				spec.down("template", "metadata", "labels", key).keepAs(label, "was set by the server, and is how the Job finds its pods")
+			}
+		}
 	}
 	switch completions := spec.at("completions"); {
 	case spec.at("completionMode").value != "Indexed":

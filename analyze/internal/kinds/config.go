@@ -12,10 +12,12 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-func configMapRules() rules { return rules{check: checkConfigMap, checkUpdate: keepImmutableData} }
+func configMapRules() rules {
+	return rules{check: checkConfigMap, checkUpdate: keepImmutableData, checkSent: keepAbsentData}
+}
 
 func secretRules() rules {
-	return rules{check: checkSecret, unfold: unfoldSecret, explain: explainSecretEdit, checkUpdate: func(secret *node, old manifest.Fields) {
+	return rules{check: checkSecret, checkSent: keepAbsentData, unfold: unfoldSecret, explain: explainSecretEdit, checkUpdate: func(secret *node, old manifest.Fields) {
 		secret.at("type").keep(old, "cannot change once a Secret exists")
 		keepImmutableData(secret, old)
 	}}
@@ -99,6 +101,13 @@ func keepImmutableData(object *node, old manifest.Fields) {
 	object.at("immutable").keep(old, "cannot be turned off once it is true")
 	for _, name := range []string{"data", "binaryData"} {
 		object.at(name).keepAllBut(tree.Map(old, name), "cannot change, because the "+tree.String(old, "kind")+" is marked immutable")
+	}
+}
+
+func keepAbsentData(object *node, old manifest.Fields) {
+	if tree.Bool(old, "immutable") && object.at("stringData").len() == 0 {
+		object.at("data").keepAbsent(old)
+		object.at("binaryData").keepAbsent(old)
 	}
 }
 

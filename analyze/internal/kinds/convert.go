@@ -42,6 +42,15 @@ func Convert(fields manifest.Fields, to schema.GroupVersionKind) manifest.Fields
 	return object
 }
 
+// Sticky lists the fields that server-side apply does not remove when an object changes its API version,
+// because the conversion fills them in again.
+func Sticky(kind string) [][]string {
+	if kind != "HorizontalPodAutoscaler" {
+		return nil
+	}
+	return [][]string{{"spec", "metrics"}, {"spec", cpuTarget}, {"metadata", "annotations", stashPrefix + "metrics"}}
+}
+
 func rename(fields manifest.Fields, from string, to ...string) {
 	if value := fields[from]; value != nil {
 		delete(fields, from)

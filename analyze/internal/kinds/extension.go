@@ -5,11 +5,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/google/cel-go/common"
-	"github.com/google/cel-go/parser"
+	"github.com/google/cel-go/cel"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiserver/pkg/cel/environment"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
 	"github.com/kdiff/kdiff/analyze/internal/tree"
@@ -56,10 +57,10 @@ func defaultDefinition(spec manifest.Fields) {
 }
 
 // definitionRules leave the checks to Kubernetes' own library.
-func definitionRules() rules { return rules{} }
+func definitionRules() rules { return rules{anyFinalizer: true} }
 
 func webhookRules() rules {
-	return rules{check: func(configuration *node) {
+	return rules{anyFinalizer: true, check: func(configuration *node) {
 		for hook := range configuration.at("webhooks").items() {
 			checkWebhook(hook)
 		}
@@ -101,17 +102,28 @@ func checkWebhook(hook *node) {
 	conditions.unique("name")
 	for condition := range conditions.items() {
 		condition.at("name").required().is(labelKey)
-		condition.at("expression").required().is(celSyntax)
+		condition.at("expression").required().is(matchExpression)
 	}
 }
 
-func celSyntax(expression string) string {
-	reader, err := parser.NewParser(parser.Macros(parser.AllMacros...), parser.EnableOptionalSyntax(true))
-	if err != nil {
-		return "cannot be parsed: " + err.Error()
+// matchLanguage is CEL with Kubernetes' functions and the variables of a match condition, of any type.
+var matchLanguage = sync.OnceValues(func() (*cel.Env, error) {
+	var variables []cel.EnvOption
+	for _, name := range []string{"object", "oldObject", "request", "authorizer", "namespaceObject"} {
+		variables = append(variables, cel.Variable(name, cel.DynType))
 	}
-	_, problems := reader.Parse(common.NewTextSource(expression))
-	return unless(len(problems.GetErrors()) == 0, "is not a CEL expression")
+	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv().Extend(variables...)
+})
+
+func matchExpression(expression string) string {
+	language, err := matchLanguage()
+	if err != nil {
+		return "cannot be compiled: " + err.Error()
+	}
+	if _, issues := language.Compile(expression); issues.Err() != nil {
+		return "does not compile: " + issues.Errors()[0].Message
+	}
+	return ""
 }
 
 func checkClient(client *node) {
@@ -159,12 +171,15 @@ func checkAdmissionRule(rule *node) {
 	resources.failIf(earlier["*"] && lastWhole != "*", "may hold only subresources beside *")
 }
 
-func apiServiceRules() rules { return rules{name: pathSegment, check: checkAPIService} }
+func apiServiceRules() rules {
+	return rules{name: pathSegment, anyFinalizer: true, check: checkAPIService}
+}
 
 func checkAPIService(api *node) {
 	spec, name := api.at("spec"), api.down("metadata", "name")
 	group, version := spec.at("group").is(dnsSubdomain), spec.at("version").required().is(letterFirstLabel)
 	name.failIf(name.value != version.text()+"."+group.text(), "must be spec.version and spec.group, joined by a dot", group, version)
+	api.down("metadata", "generateName").forbid("on an APIService, whose name is fixed")
 	group.failIf(!group.set() && version.value != "v1", "is required")
 	spec.at("groupPriorityMinimum").between(1, 20000)
 	spec.at("versionPriority").between(1, 1000)

@@ -55,6 +55,8 @@ type Kind struct {
 type rules struct {
 	// name is the format of metadata.name, if it is not a DNS subdomain.
 	name format
+	// anyFinalizer lets a finalizer do without a domain.
+	anyFinalizer bool
 	// defaultsIn fills in the defaults that only some releases have.
 	defaultsIn func(object manifest.Fields, minor release.Minor)
 	// prepare resets what users may not set, and fills in what the server allocates.
@@ -62,6 +64,7 @@ type rules struct {
 	// check judges any stored object, checkNew only a creation, and checkUpdate only an update.
 	check, checkNew func(object *node)
 	checkUpdate     func(object *node, old manifest.Fields)
+	checkSent       func(undecoded *node, old manifest.Fields)
 	// settle does to a new object what controllers do before it is next applied.
 	settle func(object manifest.Fields)
 	// writeStatus turns a write to a subresource, in which only status differs from old, into what is stored.
@@ -105,7 +108,7 @@ func goTypeOf(gvk schema.GroupVersionKind) reflect.Type {
 // Metadata is the kind of an object that has nothing but metadata. It serves for custom resources.
 // Without a CRD, the kind may belong to an aggregated server, whose names can be any path segment.
 func Metadata(hasCRD bool) *Kind {
-	kind := &Kind{shape: shapeOf(reflect.TypeFor[metav1.PartialObjectMetadata]())}
+	kind := &Kind{shape: shapeOf(reflect.TypeFor[metav1.PartialObjectMetadata]()), rules: rules{anyFinalizer: true}}
 	if !hasCRD {
 		kind.name = pathSegment
 	}
@@ -163,15 +166,33 @@ func (k *Kind) Check(stored manifest.Fields, minor release.Minor) []Fault {
 }
 
 func (k *Kind) checkObject(root *node) {
-	checkMetadata(root.at("metadata"), k.name)
+	k.checkOwnMetadata(root)
 	if k.check != nil {
 		k.check(root)
 	}
 }
 
+func (k *Kind) checkOwnMetadata(root *node) {
+	checkMetadata(root.at("metadata"), k.name)
+	if !k.anyFinalizer {
+		checkCoreFinalizers(root.down("metadata", "finalizers"))
+	}
+}
+
+// CheckSent judges an object before it is decoded, for the few rules that tell an empty value from none.
+// old is nil for a creation.
+func (k *Kind) CheckSent(fields, old manifest.Fields, minor release.Minor) []Fault {
+	root := newRoot(fields, old, minor)
+	if k.checkSent != nil {
+		k.checkSent(root, old)
+	}
+	return root.review.faults
+}
+
 // UpdateStatus finishes a write to a subresource, in place. Only the object's status differs from old.
 func (k *Kind) UpdateStatus(object, old manifest.Fields, subresource string, minor release.Minor) []Fault {
 	root := newRoot(object, old, minor)
+	k.checkOwnMetadata(root)
 	if k.writeStatus != nil {
 		k.writeStatus(root, old, subresource)
 	}

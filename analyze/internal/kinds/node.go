@@ -143,7 +143,7 @@ func (n *node) requires(fields ...string) {
 
 // forbid refuses any value, as in forbid("with hostNetwork").
 func (n *node) forbid(when string, reads ...*node) {
-	if n.set() {
+	if n.value != nil {
 		n.fail("may not be set "+when, reads...)
 	}
 }
@@ -285,15 +285,6 @@ func keepFields(reason string, paths ...manifest.Path) func(*node, manifest.Fiel
 	}
 }
 
-// suggest gives the remedy for the faults that check finds.
-func (n *node) suggest(fix string, check func()) {
-	first := len(n.review.faults)
-	check()
-	for i := range n.review.faults[first:] {
-		n.review.faults[first+i].Fix = fix
-	}
-}
-
 // changes lists where two values under root differ in meaning.
 func changes(root manifest.Path, was, is tree.Value) []manifest.Path {
 	var changed []manifest.Path
@@ -313,4 +304,14 @@ func SameAmount(path manifest.Path, a, b tree.Value) bool {
 	first, firstOK := quantityOf(a)
 	second, secondOK := quantityOf(b)
 	return holdsAmounts && firstOK && secondOK && first.Cmp(second) == 0
+}
+
+// keepAbsent refuses an empty map where old has none, which the server takes for a change of a fixed field.
+func (n *node) keepAbsent(old manifest.Fields) {
+	if was, _ := tree.At(old, n.path()); old != nil && was == nil && n.value != nil && n.len() == 0 {
+		n.review.faults = append(n.review.faults, Fault{
+			Cause: Immutable, Path: n.path(), Fix: "remove the empty " + n.step.Field + " from the manifest",
+			Message: "cannot change, and the server takes an empty map to differ from none",
+		})
+	}
 }

@@ -95,9 +95,24 @@ func defaultPod(pod manifest.Fields) {
 			}
 		}
 	}
+	if len(tree.Map(spec, "resources")) > 0 {
+		defaultPodBudget(spec, containers)
+	}
+}
+
+// defaultPodBudget completes the resources that a Pod's containers share.
+func defaultPodBudget(spec manifest.Fields, containers []manifest.Fields) {
+	for _, container := range containers {
+		for name := range tree.Map(container, "resources", "limits") {
+			if strings.HasPrefix(name, hugePages) && tree.Get(spec, "resources", "requests", name) == nil {
+				total, _ := totalOf(spec, "limits", name)
+				setDefault(ensure(spec, "resources", "limits"), name, total.String())
+			}
+		}
+	}
 	if limits := tree.Map(spec, "resources", "limits"); limits != nil {
 		for _, name := range []string{"cpu", "memory"} {
-			if total, requested := totalRequest(spec, name); requested {
+			if total, requested := totalOf(spec, "requests", name); requested {
 				setDefault(ensure(spec, "resources", "requests"), name, total.String())
 			}
 		}

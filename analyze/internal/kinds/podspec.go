@@ -111,6 +111,18 @@ var sysctlName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(` + word + `[./])*` + word + `$`)
 })
 
+// hostNamespaceOf returns the field by which a pod shares a kernel parameter's namespace with its node, or "".
+func hostNamespaceOf(sysctl string) string {
+	startsWith := func(prefix string) bool { return strings.HasPrefix(strings.ReplaceAll(sysctl, "/", "."), prefix) }
+	switch {
+	case startsWith("net."):
+		return "hostNetwork"
+	case slices.ContainsFunc([]string{"kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue."}, startsWith):
+		return "hostIPC"
+	}
+	return ""
+}
+
 func checkPodSecurity(spec *node) {
 	context := spec.at("securityContext")
 	checkSecurityContext(context)
@@ -122,9 +134,12 @@ func checkPodSecurity(spec *node) {
 	context.at("supplementalGroupsPolicy").oneOf("Merge", "Strict")
 	context.at("seLinuxChangePolicy").oneOf("Recursive", "MountOption")
 	for sysctl := range context.at("sysctls").items() {
-		sysctl.at("name").required().is(func(name string) string {
+		name := sysctl.at("name").required().is(func(name string) string {
 			return unless(sysctlName().MatchString(name), "must be a kernel parameter, such as net.core.somaxconn")
 		})
+		if shared := hostNamespaceOf(name.text()); spec.at(shared).bool() {
+			name.fail("may not be set with "+shared+", since it would change the node", spec.at(shared))
+		}
 	}
 	context.at("sysctls").unique("name")
 	if share := spec.at("shareProcessNamespace"); share.bool() && spec.at("hostPID").bool() {

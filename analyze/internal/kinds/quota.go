@@ -138,6 +138,6 @@ func checkBounds(limit *node, valid format) {
 		ratio, lowest, highest := ratios.at(name).keyIs(valid), limit.down("min", name), limit.down("max", name)
 		number := func(n *node) float64 { return n.amount().AsApproximateFloat64() }
 		ratio.failIf(number(ratio) < 1, "must be at least 1")
-		ratio.failIf(lowest.set() && highest.set() && number(ratio)*number(lowest) > number(highest)*(1+1e-12), "may not exceed max divided by min", lowest, highest)
+		ratio.failIf(lowest.set() && highest.set() && number(ratio) > number(highest)/number(lowest)+1e-9, "may not exceed max divided by min", lowest, highest)
 	}
 }

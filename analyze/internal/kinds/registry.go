@@ -58,7 +58,7 @@ func rulesFor(gvk schema.GroupVersionKind) rules {
 		return own()
 	}
 	// The formats of the other kinds' names vary, and every name is a path segment.
-	return rules{name: pathSegment}
+	return rules{name: pathSegment, anyFinalizer: true}
 }
 
 // Modelled returns the version of a built-in kind whose rules stand for gvk, and those rules.

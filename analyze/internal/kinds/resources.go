@@ -83,6 +83,9 @@ func checkResources(resources, spec *node) {
 		name.failIf(name.set() && !declared, "is not one of the pod's resourceClaims")
 		claim.at("request").is(dnsLabel)
 	}
+	resources.at("claims").uniqueBy(func(claim tree.Value) tree.Value {
+		return tree.String(claim, "name") + "/" + tree.String(claim, "request")
+	})
 }
 
 // checkPodResources checks the budget that a pod's containers share.
@@ -101,7 +104,7 @@ func checkPodResources(spec *node) {
 	}
 	for _, name := range resources.at("requests").keys() {
 		request := resources.down("requests", name)
-		total, _ := totalRequest(tree.Map(spec.value), name)
+		total, _ := totalOf(tree.Map(spec.value), "requests", name)
 		request.failIf(total.Cmp(*request.amount()) > 0, "must cover what the containers request, "+total.String())
 	}
 	for container := range spec.at("containers").items() {
@@ -112,10 +115,10 @@ func checkPodResources(spec *node) {
 	}
 }
 
-// totalRequest is the most that a pod's containers request at any one time.
-func totalRequest(spec manifest.Fields, name string) (total resource.Quantity, requested bool) {
+// totalOf is the most that a pod's containers have in their requests, or their limits, at any one time.
+func totalOf(spec manifest.Fields, side, name string) (total resource.Quantity, requested bool) {
 	requestOf := func(container manifest.Fields) resource.Quantity {
-		amount, ok := quantityOf(tree.Get(container, "resources", "requests", name))
+		amount, ok := quantityOf(tree.Get(container, "resources", side, name))
 		requested = requested || ok
 		return amount
 	}

@@ -52,7 +52,7 @@ func runtimeClassRules() rules {
 }
 
 func budgetRules() rules {
-	return rules{name: pathSegment, check: func(budget *node) {
+	return rules{name: pathSegment, anyFinalizer: true, check: func(budget *node) {
 		spec := budget.at("spec")
 		spec.atMostOne("minAvailable", "maxUnavailable")
 		checkShare(spec.at("minAvailable"))

@@ -61,7 +61,10 @@ func checkStatefulSet(set *node) {
 	for _, claim := range mapsIn(spec.value, "volumeClaimTemplates") {
 		claims = append(claims, tree.String(claim, "metadata", "name"))
 	}
-	checkPodTemplate(spec.at("template"), claims...)
+	// The controller overwrites each pod's hostname and subdomain, so the server does not look at them.
+	template := spec.at("template")
+	template.value = tree.With(tree.With(tree.Map(template.value), tree.Path("spec", "hostname"), nil), tree.Path("spec", "subdomain"), nil)
+	checkPodTemplate(template, claims...)
 }
 
 func checkNewStatefulSet(set *node) {

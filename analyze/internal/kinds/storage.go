@@ -63,7 +63,7 @@ func checkVolume(volume *node) {
 	if csi := spec.at("csi"); csi.set() {
 		csi.requires("volumeHandle")
 		for _, name := range csi.keys() {
-			if strings.HasSuffix(name, "SecretRef") {
+			if strings.HasSuffix(name, "SecretRef") && name != "nodeStageSecretRef" {
 				csi.down(name, "name").required().is(dnsSubdomain)
 				csi.down(name, "namespace").required().is(dnsLabel)
 			}
@@ -120,6 +120,7 @@ func storageClassRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because volumes have already been made by this StorageClass as it is",
 			tree.Path("provisioner"), tree.Path("parameters"), tree.Path("reclaimPolicy"), tree.Path("volumeBindingMode")),
+		checkSent: func(class *node, old manifest.Fields) { class.at("parameters").keepAbsent(old) },
 		check: func(class *node) {
 			class.at("provisioner").required().is(provisionerName)
 			checkParameters(class.at("parameters"))

@@ -158,7 +158,7 @@ func (e *edit) labelChange(c change) *LabelChange {
 			label.Set = set
 		}
 	}
-	if len(parent) == 5 && parent.HasPrefix(claimTemplates) && slices.Equal(parent[3:], tree.Path("metadata", "labels")) {
+	if len(parent) == 5 && e.inClaimTemplates(parent) && slices.Equal(parent[3:], tree.Path("metadata", "labels")) {
 		label.Set = ClaimTemplateLabels
 	}
 	switch {

@@ -148,6 +148,16 @@ func fluxHandling(delivery manifest.Delivery, marks markers) handling {
 	}
 }
 
+// applierThatRecreates names another applier for which the object is marked to be recreated, or is empty.
+func (e *edit) applierThatRecreates() manifest.Applier {
+	for _, applier := range []manifest.Applier{manifest.Helm, manifest.ArgoCD, manifest.Flux} {
+		if e.scene.delivery.Applier == manifest.ClientSide && handlingOf(manifest.Delivery{Applier: applier}, e.was, e.now).recreatedBy != "" {
+			return applier
+		}
+	}
+	return ""
+}
+
 // remark says where the applier departs from what the impact suggests.
 func (e *edit) remark() string {
 	switch {

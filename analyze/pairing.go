@@ -37,7 +37,7 @@ func (s *scene) scoped(o object) graph.ID {
 		return id
 	}
 	definition, defined := s.newCRDs.Lookup(id.GroupKind)
-	looksScoped := o.Namespace == "" && strings.HasPrefix(id.Kind, "Cluster") && id.Kind != "Cluster"
+	looksScoped := o.Namespace == "" && id.Kind != "Cluster" && (strings.HasPrefix(id.Kind, "Cluster") || strings.HasSuffix(id.Kind, "Class"))
 	if defined && definition.ClusterScoped || !defined && looksScoped {
 		id.Namespace = ""
 	}

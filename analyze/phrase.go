@@ -90,6 +90,17 @@ func oneLine(text string) string {
 // paste marks a line of a remedy as something to paste.
 func paste(text string) string { return "  " + text }
 
+// advice splits a remedy that another package wrote into its lines.
+func advice(text string) []string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if i > 0 && strings.HasPrefix(line, "kubectl ") {
+			lines[i] = paste(line)
+		}
+	}
+	return lines
+}
+
 // kubectl gives a command line for the namespace of an object.
 func kubectl(id graph.ID, args ...string) string {
 	words := []string{"kubectl"}

@@ -38,9 +38,18 @@ func containerTopics(list, noun string) []wording {
 		words(item+".resources", "a resource request or limit of "+noun+" $1"),
 		words(item+".env[*]", "the variable $2 of "+noun+" $1"),
 		words(item+".envFrom", "an envFrom source of "+noun+" $1"),
-		words(item+".*", "$2 of "+noun+" $1"),
+		words(item+".*", "the field $2 of "+noun+" $1"),
 		words(item, noun+" $1"),
 	}
+}
+
+var claimTopics = []wording{
+	words("[*].metadata.name", "the name of claim template $1"),
+	words("[*].metadata.annotations", "an annotation of claim template $1"),
+	words("[*].metadata.labels", "a label of claim template $1"),
+	words("[*].spec.resources.requests.storage", "the size of claim template $1"),
+	words("[*].spec", "the spec of claim template $1"),
+	words("[*]", "the claim template $1"),
 }
 
 // workloadReasons say what follows from an accepted change outside the pod template.
@@ -68,12 +77,16 @@ func lookUp(table []wording, path manifest.Path) (string, bool) {
 // topic is a clause that says what a change does, as in "the image of container web changes".
 func (e *edit) topic(c change) string {
 	subject, whole := c.Path.String(), true
-	if template, _ := graph.PodTemplate(e.id.GroupKind); e.inTemplate(c.Path) {
-		below := c.Path[len(template):]
-		if text, known := lookUp(podTopics, below); known {
-			parent, _ := lookUp(podTopics, below[:len(below)-1])
+	describe := func(table []wording, below manifest.Path) {
+		if text, known := lookUp(table, below); known {
+			parent, _ := lookUp(table, below[:len(below)-1])
 			subject, whole = text, parent != text
 		}
+	}
+	if template, _ := graph.PodTemplate(e.id.GroupKind); e.inTemplate(c.Path) {
+		describe(podTopics, c.Path[len(template):])
+	} else if e.inClaimTemplates(c.Path) {
+		describe(claimTopics, c.Path[len(claimTemplates):])
 	}
 	switch {
 	case c.Reordered:
@@ -86,9 +99,15 @@ func (e *edit) topic(c change) string {
 	return subject + " changes"
 }
 
+func (e *edit) inClaimTemplates(path manifest.Path) bool {
+	return e.id.GroupKind == graph.StatefulSet && path.HasPrefix(claimTemplates)
+}
+
 func (e *edit) reason(c change) string {
 	_, after := e.workloads()
 	switch {
+	case c.impact == Replace && !c.raised && e.inClaimTemplates(c.Path):
+		return e.topic(c) + ", and claim templates " + c.reason
 	case c.reason != "" || c.impact == Create:
 		return c.reason
 	case c.restarts:

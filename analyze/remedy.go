@@ -25,7 +25,7 @@ func (e *edit) needsDeletion() bool {
 func (e *edit) replaceRemedy(fault apply.Fault, changes []change) []string {
 	switch {
 	case fault.Cause != apply.Immutable && fault.Fix != "":
-		return []string{fault.Fix}
+		return advice(fault.Fix)
 	case fault.Cause == apply.Leftover:
 		return []string{"set " + fault.Path.String() + " to null in the manifest, so that the apply clears it"}
 	case fault.Cause == apply.Conflict:
@@ -33,7 +33,7 @@ func (e *edit) replaceRemedy(fault apply.Fault, changes []change) []string {
 	case e.id.GroupKind == graph.StatefulSet:
 		return e.statefulSetRemedy(fault, changes)
 	}
-	return []string{fault.Fix, e.deletionAdvice(), kubectlOn(e.id, "delete"), thenApply}
+	return append(advice(fault.Fix), e.deletionAdvice(), kubectlOn(e.id, "delete"), thenApply)
 }
 
 // deletionAdvice leads up to the command that deletes the object, and says what that costs.

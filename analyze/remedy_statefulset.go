@@ -92,8 +92,8 @@ func (e *edit) claimTemplateRemedy(changes []change) []string {
 		return append([]string{"existing claims cannot take this change. To give it to new claims only, recreate the StatefulSet:", e.orphan()},
 			e.startEmpty(otherSpecs[0], thenApply)...)
 	case len(patches) > 0 && !before.idle():
-		advice := "grow the claims (their StorageClass must allow expansion), then recreate the StatefulSet and leave its pods running:"
-		return slices.Concat([]string{advice}, patches, []string{e.orphan(), thenApply})
+		grow := "grow the claims (their StorageClass must allow expansion), then recreate the StatefulSet and leave its pods running:"
+		return slices.Concat([]string{grow}, patches, []string{e.orphan(), thenApply})
 	case len(after.claimTemplates()) > len(before.claimTemplates()):
 		return []string{"recreate the StatefulSet and leave its pods running; each gets the new claim as it is replaced:", e.orphan(), thenApply}
 	case slices.ContainsFunc(changes, func(c change) bool { return e.labelChange(c) != nil }):

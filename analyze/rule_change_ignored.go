@@ -30,7 +30,7 @@ func checkDropped(e *edit) []finding {
 		}
 		findings = append(findings, e.about(changes...).saying(
 			fmt.Sprintf("the edit to %s will not reach %s: %s", series(paths), named(e.id), drops[0].Reason),
-			cmp.Or(drops[0].Fix, "take the edit out, so that the manifest says what the cluster holds")))
+			advice(cmp.Or(drops[0].Fix, "take the edit out, so that the manifest says what the cluster holds"))...))
 	}
 	return findings
 }

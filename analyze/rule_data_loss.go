@@ -33,7 +33,7 @@ func (e *edit) loss() (finding, bool) {
 	}
 	what := map[graph.ID]string{
 		{GroupKind: graph.Claim}:     "the data on its volume",
-		{GroupKind: graph.Volume}:    "the data on it",
+		{GroupKind: graph.Volume}:    "the data that it holds",
 		{GroupKind: graph.Namespace}: "everything in it, claims included",
 		{GroupKind: graph.CRD}:       "every " + tree.String(e.Before, "spec", "names", "kind") + " in the cluster",
 	}[graph.ID{GroupKind: e.id.GroupKind}]

@@ -45,6 +45,9 @@ func (e *edit) refusedUpdate(faults []apply.Fault) finding {
 	fault := faults[0]
 	f, changes := e.aboutFaults(faults)
 	why := fault.Path.String() + " " + fault.Message
+	if len(changes) > 0 && e.inClaimTemplates(fault.Path) {
+		why = e.topic(changes[0]) + ", and " + why
+	}
 	if len(faults) > 1 {
 		why += fmt.Sprintf(" (and %s)", counted(len(faults)-1, "more field"))
 	}
@@ -52,6 +55,9 @@ func (e *edit) refusedUpdate(faults []apply.Fault) finding {
 		return e.recreation(f, why)
 	}
 	f = f.saying(fmt.Sprintf("this apply will be refused for %s: %s", named(e.id), why), e.replaceRemedy(fault, changes)...)
+	if applier := e.applierThatRecreates(); applier != "" {
+		f.fix = append(f.fix, fmt.Sprintf("its annotations make %s recreate it; if that is what applies it, give kdiff --applier %[1]s", applier))
+	}
 	if e.expires() {
 		f.severity = Warning
 		f.message += "; that is, unless ttlSecondsAfterFinished has removed the Job by then"

@@ -48,7 +48,7 @@ func (e *edit) refusedObject(faults []apply.Fault) finding {
 		f.also(e.at(other.Path), "the same holds for "+other.Path.String())
 	}
 	why := cmp.Or(fault.Path.String(), "it") + " " + fault.Message
-	f = f.saying(fmt.Sprintf("%s will be refused: %s", named(e.id), why), cmp.Or(fault.Fix, e.correction(fault)))
+	f = f.saying(fmt.Sprintf("%s will be refused: %s", named(e.id), why), advice(cmp.Or(fault.Fix, e.correction(fault)))...)
 	if e.hadAlready(fault) {
 		f.message += " (as before this change)"
 		return f.withSeverity(Note)
@@ -64,7 +64,7 @@ func (e *edit) correction(fault apply.Fault) string {
 	case fault.Cause == apply.UnknownField:
 		return "check the field's spelling and indentation, or remove it"
 	case fault.Cause == apply.WrongType:
-		return "give the field a value of the right type; quotes make a number or a yes or no into text"
+		return "write the value in the form that the field takes"
 	case fault.Cause == apply.TooLarge:
 		return "apply it with --server-side, which needs no annotation"
 	case hadValue && !hasValue:
@@ -74,5 +74,5 @@ func (e *edit) correction(fault apply.Fault) string {
 	case isScalar(was) && !tree.Equal(was, now) && !isSecret(e.id.Kind):
 		return "correct the value, or put " + shown(was) + " back"
 	}
-	return "correct " + fault.Path.String()
+	return "change the field to meet that rule, or undo the edit"
 }

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
@@ -49,13 +50,16 @@ func checkOverwritten(s *scene) []finding {
 		}
 		where, what := counted(len(objects), "object"), "is removed from"
 		if len(objects) == 1 {
-			where = when(group[0].inTemplate(group[0].Path), "the pods of ") + named(group[0].id)
+			where = when(group[0].inTemplate(group[0].Path), "the pod template of ") + named(group[0].id)
 		}
 		if label.New != nil {
 			what = fmt.Sprintf("becomes %s on", shown(label.New))
 		}
 		message := fmt.Sprintf("the label %s=%s %s %s", label.Field, shown(label.Old), what, where)
-		findings = append(findings, f.saying(message+when(len(restarted) > 0, ", which restarts "+namedSeries(restarted))))
+		if len(restarted) > 0 {
+			message += ", which restarts " + cmp.Or(when(len(objects) == 1, "its pods"), namedSeries(restarted))
+		}
+		findings = append(findings, f.saying(message))
 	}
 	return findings
 }

@@ -28,7 +28,7 @@ func checkGaps(s *scene) []finding {
 	var findings []finding
 	for _, gap := range s.target.Gaps {
 		f := finding{at: place{given: gap.Location}, evidence: []evidence{{Field: gap.Location.File, New: gap.Message}}}
-		findings = append(findings, f.saying(gap.Message, strings.Split(gap.Fix, "\n")...))
+		findings = append(findings, f.saying(gap.Message, advice(gap.Fix)...))
 	}
 	return findings
 }
@@ -87,7 +87,7 @@ func (e *edit) remoteChanges() (changes []change, what string) {
 }
 
 func checkRemoteChart(e *edit) []finding {
-	const advice = "render both sides and compare those:"
+	const compareRendered = "render both sides and compare those:"
 	render := paste("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
 	if slices.Contains(chartHolders, e.id.GroupKind) && !e.updates() && e.impact != Invalid && (e.new != nil || e.removes()) {
 		action := map[bool]string{true: "uninstalled", false: "installed"}[e.new == nil]
@@ -96,7 +96,7 @@ func checkRemoteChart(e *edit) []finding {
 	}
 	if user := e.valuesUser(); user.Object != nil {
 		return one(e.about(e.changes...).saying(
-			fmt.Sprintf("%s gives %s new values: a Helm upgrade, whose workloads are not analysed", named(e.id), named(user.id)), advice, render))
+			fmt.Sprintf("%s gives %s new values: a Helm upgrade, whose workloads are not analysed", named(e.id), named(user.id)), compareRendered, render))
 	}
 	changes, what := e.remoteChanges()
 	if len(changes) == 0 {
@@ -110,7 +110,7 @@ func checkRemoteChart(e *edit) []finding {
 			details = append(details, "changes its "+c.Path[1].Field)
 		}
 	}
-	return one(e.about(changes...).saying(fmt.Sprintf("%s %s: %s", named(e.id), series(details), what), advice, render))
+	return one(e.about(changes...).saying(fmt.Sprintf("%s %s: %s", named(e.id), series(details), what), compareRendered, render))
 }
 
 // valuesUser returns an unchanged HelmRelease that takes values from the edited ConfigMap or Secret.

@@ -3,6 +3,7 @@ package analyze
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 )
@@ -20,12 +21,20 @@ var rollout = &rule{
 
 var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version", "version"}
 
-// restarting returns the changes for which pods are replaced.
+// restarting returns the changes for which pods are replaced, images first.
 func (e *edit) restarting() []change {
 	if !e.restarts {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(e.changes), func(c change) bool { return !c.restarts })
+	var images, others []change
+	for _, c := range e.changes {
+		if c.restarts && c.Path[len(c.Path)-1].Field == "image" {
+			images = append(images, c)
+		} else if c.restarts {
+			others = append(others, c)
+		}
+	}
+	return append(images, others...)
 }
 
 func checkRollout(e *edit) []finding {
@@ -38,8 +47,8 @@ func checkRollout(e *edit) []finding {
 		if label := e.labelChange(c); label != nil && slices.Contains(versionLabels, label.Key) {
 			labels = append(labels, label.Key)
 		}
-		if !e.isDefaulted(c) {
-			topics = append(topics, e.topic(c))
+		if topic := e.topic(c); !e.isDefaulted(c) && !slices.Contains(topics, topic) {
+			topics = append(topics, topic)
 		}
 	}
 	f := e.about(changes...)
@@ -50,7 +59,10 @@ func checkRollout(e *edit) []finding {
 	case len(topics) == 0:
 		topics = []string{e.topic(changes[0])}
 	}
-	return one(f.saying(e.restartPhrase() + ": " + series(topics)))
+	if len(topics) > 2 {
+		topics = []string{topics[0], "there are " + counted(len(topics)-1, "more change")}
+	}
+	return one(f.saying(e.restartPhrase() + ": " + strings.Join(topics, ", and ")))
 }
 
 func (e *edit) restartPhrase() string {

@@ -96,7 +96,7 @@ func (r *relations) staleReaders(e *edit, keys []string, edges []graph.Edge) fin
 	if r.reloads(edges[0].From, e) {
 		return f.saying(fmt.Sprintf("%s, so Reloader will restart the pods of %s", what, namedSeries(readers))).withSeverity(Note)
 	}
-	advice := "after the apply, restart the pods" + when(len(restarts) > 0, ":")
+	restart := "after the apply, restart the pods" + when(len(restarts) > 0, ":")
 	return f.saying(fmt.Sprintf("%s, but the running pods of %s keep the old %s", what, namedSeries(readers), plural(len(keys), "value", "values")),
-		append([]string{advice}, restarts...)...)
+		append([]string{restart}, restarts...)...)
 }

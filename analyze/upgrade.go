@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/release"
@@ -155,7 +154,7 @@ func (u *upgrading) checkCluster(r *run) {
 			if user := u.firstUse[resource]; user.Object != nil {
 				f.at.given = place{object: user, path: apiVersionPath}.locate()
 			}
-			u.findings = append(u.findings, s.attribute(storageVersion, one(f.saying(move.Message, strings.Split(move.Fix, "\n")...)))...)
+			u.findings = append(u.findings, s.attribute(storageVersion, one(f.saying(move.Message, advice(move.Fix)...)))...)
 		}
 	}
 }

@@ -14,6 +14,8 @@ type sweep struct {
 	restarted []string
 }
 
+const fewestInSweep = 3
+
 // takeSweeps moves the shared label changes out of the entries, and returns the entries that have more to say.
 func (r *renderer) takeSweeps(entries []*entry) ([]*entry, []*sweep) {
 	if r.Verbose {
@@ -49,11 +51,11 @@ func (r *renderer) takeSweeps(entries []*entry) ([]*entry, []*sweep) {
 		had := len(e.Changes)
 		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c analyze.Change) bool {
 			s := byKey[key(c)]
-			return s != nil && len(s.objects) > 1 && c.Label.Set != analyze.SelectorLabels
+			return s != nil && len(s.objects) >= fewestInSweep && c.Label.Set != analyze.SelectorLabels
 		})
 		return had > 0 && len(e.Changes) == 0 && (e.Impact == analyze.Update || e.Impact == analyze.Rollout)
 	})
-	return entries, slices.DeleteFunc(sweeps, func(s *sweep) bool { return len(s.objects) < 2 })
+	return entries, slices.DeleteFunc(sweeps, func(s *sweep) bool { return len(s.objects) < fewestInSweep })
 }
 
 func (r *renderer) sweep(s *sweep) {

@@ -106,14 +106,15 @@ func (r *renderer) entry(e *entry) {
 	shown := changes[:min(len(changes), r.most(mostChanges))]
 	paths, values, pathWidth, valueWidth := make([]string, len(shown)), make([]string, len(shown)), 0, 0
 	for i, c := range shown {
-		if paths[i] = shortPath(c.Path); !isMultiline(c) {
+		paths[i] = shortPath(c.Path)
+		if _, _, multiline := asLines(c); !multiline {
 			values[i] = transition(c, r.most(widestValue))
 		}
 		pathWidth, valueWidth = max(pathWidth, min(cells(paths[i]), widestPath)), max(valueWidth, min(cells(values[i]), widestValue))
 	}
 	for i, c := range shown {
 		impact := span{}
-		if c.Impact != e.Impact || slices.ContainsFunc(shown, func(other analyze.Change) bool { return other.Impact != c.Impact }) {
+		if slices.ContainsFunc(shown, func(other analyze.Change) bool { return other.Impact != e.Impact }) {
 			impact = span{impactStyles[c.Impact], "   " + string(c.Impact)}
 			values[i] = pad(values[i], valueWidth)
 		}
@@ -121,8 +122,8 @@ func (r *renderer) entry(e *entry) {
 		if r.Verbose && c.Reason != "" {
 			r.line(span{faint, changeIndent + "  " + c.Reason})
 		}
-		if isMultiline(c) {
-			r.lineDiff(c)
+		if was, now, multiline := asLines(c); multiline {
+			r.lineDiff(was, now)
 		}
 	}
 	if left := len(changes) - len(shown); left > 0 {
@@ -140,32 +141,30 @@ func gravity(impact analyze.Impact) int {
 
 var (
 	obviousStart = regexp.MustCompile(`^spec\.(jobTemplate\.spec\.)?(template\.spec\.)?`)
-	pathCuts     = strings.NewReplacer("[name=", "[", ".spec.resources.requests.storage", " storage", ".schema.openAPIV3Schema", " ", ".properties.", ".")
+	pathCuts     = strings.NewReplacer("[name=", "[", ".spec.resources.requests.storage", " storage", ".schema.openAPIV3Schema.properties.", " ", ".properties.", ".")
 )
 
 func shortPath(path string) string {
 	return cmp.Or(pathCuts.Replace(obviousStart.ReplaceAllString(path, "")), path)
 }
 
-func isMultiline(c analyze.Change) bool {
-	was, wasText := c.Old.(string)
-	now, isText := c.New.(string)
-	return wasText && isText && strings.Contains(strings.TrimSpace(was)+strings.TrimSpace(now), "\n")
-}
-
-func (r *renderer) lineDiff(c analyze.Change) {
+func (r *renderer) lineDiff(was, now string) {
 	const mostLines, widest, context = 24, 140, 1
-	was, _ := c.Old.(string)
-	now, _ := c.New.(string)
 	unified, _ := udiff.ToUnified("", "", was, udiff.Lines(was, now), context) // the edits are made for this text
 	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
-	lines = lines[min(2, len(lines)):]
+	// The file names say nothing, and neither does the position of the only hunk in a short text.
+	if lines = lines[min(2, len(lines)):]; strings.Count(unified, "\n@@ ") == 1 && strings.Count(now, "\n") < mostLines {
+		lines = lines[1:]
+	}
 	for i, text := range lines {
 		if i == r.most(mostLines) {
 			r.line(span{faint, fmt.Sprintf("%s  … and %s; --verbose shows all", changeIndent, counted(len(lines)-i, "more line"))})
 			return
 		}
 		color := map[byte]style{'+': green, '-': red}[text[0]]
+		if text[0] != '@' {
+			text = text[:1] + " " + text[1:]
+		}
 		r.line(span{faint, changeIndent + "  | "}, span{cmp.Or(color, faint), clip([]rune(strings.ReplaceAll(text, "\t", "  ")), 0, r.most(widest))})
 	}
 }

@@ -40,7 +40,7 @@ func inline(value analyze.Value) string {
 
 // transition gives a change's values, cut down to about limit characters each around where they differ.
 func transition(c analyze.Change, limit int) string {
-	was, now := []rune(inline(c.Old)), []rune(inline(c.New))
+	was, now := []rune(inline(unnamed(c.Path, c.Old))), []rune(inline(unnamed(c.Path, c.New)))
 	switch {
 	case c.Old == nil:
 		return "+ " + clip(now, 0, 2*limit)
@@ -52,14 +52,54 @@ func transition(c analyze.Change, limit int) string {
 		shared++
 	}
 	start := 0
-	if max(len(was), len(now)) > limit && shared > limit/2 {
-		start = shared - limit/3
+	if max(len(was), len(now)) > limit {
+		// A cut at a slash or a space leaves whole words, such as an image's name and tag.
+		start = max(shared-limit/2, 0)
+		for i := start; i < shared; i++ {
+			if was[i] == '/' || was[i] == ' ' {
+				start = i
+			}
+		}
 	}
 	text := clip(was, start, limit) + " → " + clip(now, start, limit)
 	if c.Reordered {
 		return "reordered: " + text
 	}
 	return text
+}
+
+// unnamed takes out of a list item the name that its path shows already.
+func unnamed(path string, value analyze.Value) analyze.Value {
+	item, _ := value.(manifest.Fields)
+	if name, named := item["name"].(string); named && len(item) > 1 && strings.HasSuffix(path, "[name="+name+"]") {
+		item = maps.Clone(item)
+		delete(item, "name")
+		return item
+	}
+	return value
+}
+
+// asLines gives the two sides of a change that reads better line by line: a text, or a long list such as args.
+func asLines(c analyze.Change) (was, now string, multiline bool) {
+	const longList = 50
+	was, wasText := c.Old.(string)
+	now, isText := c.New.(string)
+	if wasText && isText {
+		return was, now, strings.Contains(strings.TrimSpace(was)+strings.TrimSpace(now), "\n")
+	}
+	join := func(value analyze.Value) (lines string) {
+		items, _ := value.([]analyze.Value)
+		for _, item := range items {
+			if text, isText := item.(string); isText && strings.Contains(text, "\n") {
+				lines += strings.TrimSuffix(text, "\n") + "\n"
+			} else {
+				lines += inline(item) + "\n"
+			}
+		}
+		return lines
+	}
+	was, now = join(c.Old), join(c.New)
+	return was, now, was != "" && now != "" && was != now && max(len(was), len(now)) > longList
 }
 
 func clip(text []rune, start, limit int) string {

@@ -109,7 +109,7 @@ func (d *differences) namedItems(path manifest.Path, key string, before, after [
 }
 
 // unnamedItems sets aside the items that both lists have, so that one insertion does not show as
-// an edit to every later item, and pairs the rest in order if there are as many on each side.
+// an edit to every later item, and pairs the rest: in order if there are as many on each side.
 func (d *differences) unnamedItems(path manifest.Path, before, after []tree.Value) {
 	var removed, added []int
 	kept := make([]bool, len(after))
@@ -134,12 +134,28 @@ func (d *differences) unnamedItems(path manifest.Path, before, after []tree.Valu
 		}
 	default:
 		for _, i := range removed {
-			*d = append(*d, Difference{Path: path.Item(i), Old: before[i]})
+			if n := slices.IndexFunc(added, func(j int) bool { return mostlyAlike(before[i], after[j]) }); n >= 0 {
+				d.values(path.Item(added[n]), before[i], after[added[n]])
+				added = slices.Delete(added, n, n+1)
+			} else {
+				*d = append(*d, Difference{Path: path.Item(i), Old: before[i]})
+			}
 		}
 		for _, j := range added {
 			*d = append(*d, Difference{Path: path.Item(j), New: after[j]})
 		}
 	}
+}
+
+// mostlyAlike reports whether two items agree in more than half of their fields.
+func mostlyAlike(a, b tree.Value) bool {
+	equal := 0
+	for name, value := range tree.Map(a) {
+		if tree.Equal(value, tree.Get(b, name)) {
+			equal++
+		}
+	}
+	return 2*equal > max(len(tree.Map(a)), len(tree.Map(b)))
 }
 
 // firstUnkept starts at the item's own index, where it nearly always is.

@@ -41,7 +41,7 @@ func (e *edit) classify() {
 
 // blameFaults gives the refusal's impact to the changes that cause it.
 func (e *edit) blameFaults() {
-	for _, fault := range e.Faults {
+	for _, fault := range e.causingFaults() {
 		for _, c := range e.blamed(fault) {
 			if c.impact != e.impact {
 				c.impact, c.reason = e.impact, fault.Message
@@ -51,6 +51,17 @@ func (e *edit) blameFaults() {
 			}
 		}
 	}
+}
+
+// causingFaults leaves out the faults on unedited fields, where an edited one forces a replacement anyway.
+func (e *edit) causingFaults() []apply.Fault {
+	edited := slices.DeleteFunc(slices.Clone(e.Faults), func(fault apply.Fault) bool {
+		return !slices.ContainsFunc(e.changes, func(c change) bool { return crosses(c.Path, fault.Path) })
+	})
+	if e.impact == Replace && slices.ContainsFunc(edited, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }) {
+		return edited
+	}
+	return e.Faults
 }
 
 // blamed returns the changes to a fault's field or, if it has none, the nearest ones.
@@ -110,6 +121,9 @@ func (m fieldMatcher) touches(c change) bool {
 }
 
 func (e *edit) noteAssumptions() {
+	if e.impact == Create && e.new.Name == "" {
+		e.assume("It has only a generateName, so it is taken to be sent with kubectl create or as a hook; kubectl apply refuses it.")
+	}
 	if len(e.obscured) > 0 && e.impact != Invalid {
 		if e.impact == Unchanged || e.impact == Ignored {
 			e.impact = Update

@@ -51,8 +51,8 @@ func TestFingerprintsAreStable(t *testing.T) {
 		if all := situations()[rule.ID]; len(all) > 0 {
 			here := findingsOf(compare(t, load(t, all[0].before, all[0].after), Options{}), rule.ID)
 			lower := findingsOf(compare(t, load(t, "\n\n"+all[0].before, "# moved\n"+all[0].after), Options{}), rule.ID)
-			if here[0].Fingerprint != lower[0].Fingerprint {
-				t.Errorf("%s depends on the line", rule.ID)
+			if len(here) == 0 || here[0].Fingerprint != lower[0].Fingerprint {
+				t.Fatalf("%s depends on the line", rule.ID)
 			}
 			got = append(got, string(rule.ID)+" "+here[0].Fingerprint)
 		}
@@ -62,7 +62,29 @@ func TestFingerprintsAreStable(t *testing.T) {
 	}
 }
 
-const storedFingerprints = `FINGERPRINTS`
+const storedFingerprints = `immutable-field d5a28b8d4897
+invalid-object e83bcf1f6b5f
+change-ignored a3fd74bde856
+rollout-held ce113a87bd1e
+rollout-released 43a249b5aec0
+rollout-downtime 5d649684966d
+rollout-stuck 610753abc72a
+replicas-reset eaaf6818655d
+data-loss 8c266b9089d8
+expansion-unsupported c8c1fff9f84d
+volume-orphaned 1b76edd6237f
+selector-lost 96528e89a3fc
+selector-gained a0c7ab507427
+selector-gap aa399d63f43a
+selector-overlap d38e4b986404
+reference-broken c9a4546660c4
+stale-config 51c7eacce902
+crd-breaking 94b795429252
+api-removed f4f4656565de
+api-deprecated 0901a0371bd0
+storage-version c70b3a6d71d5
+not-analysed 69db8fc2f56a
+`
 
 func TestAcceptedFindingIsForOneValue(t *testing.T) {
 	grown := load(t, statefulSet, edited(statefulSet, "10Gi", "20Gi"))

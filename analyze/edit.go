@@ -155,6 +155,12 @@ func (e *edit) request() apply.Request {
 	if e.previousName != "" {
 		request.Old = nil
 	}
+	if e.new.Name == "" && e.new.GenerateName != "" {
+		// The server keeps this much of the prefix, and adds five characters.
+		const longestPrefix = 58
+		name := e.new.GenerateName[:min(len(e.new.GenerateName), longestPrefix)] + "xxxxx"
+		request.New = tree.With(e.now, tree.Path("metadata", "name"), name)
+	}
 	return request
 }
 

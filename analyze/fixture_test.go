@@ -91,11 +91,11 @@ spec:
     served: true
     storage: true
     selectableFields: [{jsonPath: .spec.size}]
-    schema: &schema {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, maximum: 9}}}}}}
+    schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer, maximum: 9}}}}}}
   - name: v2
     storage: false
     served:  true
-    schema: *schema
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
 `
 
 func documents(texts ...string) string { return strings.Join(texts, "---\n") }

@@ -25,7 +25,7 @@ func TestMarkers(t *testing.T) {
 		return documents(annotated(claim, annotations), configMap), configMap
 	}
 	// Only a merge on the client drops the second port.
-	twinPort := editing(service, "[{port: 80, targetPort: http}]", "[{name: a, port: 80}, {name: b, port: 80, protocol: UDP}]")
+	twinPort := editing(edited(service, "{port: 80, targetPort: http}", "{name: a, port: 80}"), "port: 80}", "port: 80}, {name: b, port: 80, protocol: UDP}")
 	helm, argo, kustomization := manifest.Delivery{Applier: manifest.Helm}, manifest.Delivery{Applier: manifest.ArgoCD}, manifest.Delivery{Applier: manifest.Flux}
 	for name, tc := range map[string]struct {
 		delivery    manifest.Delivery

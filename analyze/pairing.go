@@ -48,8 +48,7 @@ func (s *scene) scoped(o object) graph.ID {
 type inventory struct {
 	objects []object
 	// last gives the index of the object that counts. Objects whose name is generated have none.
-	last     map[graph.ID]int
-	shadowed []object
+	last map[graph.ID]int
 }
 
 func (s *scene) inventory(objects []*manifest.Object) inventory {
@@ -57,7 +56,6 @@ func (s *scene) inventory(objects []*manifest.Object) inventory {
 	for _, source := range objects {
 		o := object{id: s.identify(source), Object: source}
 		if index, taken := inv.last[o.id]; taken && source.Name != "" {
-			inv.shadowed = append(inv.shadowed, inv.objects[index])
 			inv.objects[index] = o
 			continue
 		}
@@ -100,7 +98,6 @@ func (s *scene) pair() {
 		}
 	}
 	s.pairLeftovers(deleted, created)
-	s.noteShadowed(before, after)
 	for _, source := range s.target.Context {
 		o := object{id: s.identify(source), Object: source}
 		if _, defined := after.last[o.id]; !defined {
@@ -133,25 +130,6 @@ func (s *scene) pairLeftovers(deleted, created []object) {
 		}
 	}
 }
-
-// noteShadowed records the copies that this change adds or edits and that a later copy overrides.
-func (s *scene) noteShadowed(before, after inventory) {
-	if len(after.shadowed) == 0 {
-		return
-	}
-	known := map[string]bool{}
-	for _, o := range before.shadowed {
-		known[string(o.Text)] = true
-	}
-	for _, o := range after.shadowed {
-		if winner := after.objects[after.last[o.id]]; !known[string(o.Text)] && !bytes.Equal(o.Text, winner.Text) {
-			s.overridden = append(s.overridden, override{o, winner})
-		}
-	}
-}
-
-// override is two manifests of one object in one target.
-type override struct{ loser, winner object }
 
 // pairAcrossTargets turns a delete in one target and a create in another into one edit of the latter.
 func pairAcrossTargets(scenes []*scene) {

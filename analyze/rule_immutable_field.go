@@ -25,8 +25,10 @@ func checkImmutable(e *edit) []finding {
 		return nil
 	}
 	var findings []finding
-	area := func(fault apply.Fault) string { return fault.Path[:min(2, len(fault.Path))].String() }
-	for _, faults := range groupBy(e.Faults, area) {
+	area := func(fault apply.Fault) string {
+		return when(e.handling.recreatedBy == "", fault.Path[:min(2, len(fault.Path))].String())
+	}
+	for _, faults := range groupBy(e.causingFaults(), area) {
 		findings = append(findings, e.refusedUpdate(faults))
 	}
 	if len(findings) > 0 {

@@ -44,7 +44,6 @@ func situations() map[RuleID][]situation {
 		},
 		changeIgnored.ID: {
 			change("account removed", statefulSet, "change-ignored/warning", "      serviceAccountName: pg\n", ""),
-			{"overridden copy", configMap, documents(edited(configMap, "info", "debug"), configMap), "change-ignored/warning"},
 			{"default spelt out", deployment, inSpec(deployment, "revisionHistoryLimit: 10"), ""},
 		},
 		rolloutHeld.ID: {

@@ -28,7 +28,6 @@ type scene struct {
 	// taken to exist without being part of the target.
 	edits           []*edit
 	steady, context []object
-	overridden      []override
 	byID            func() map[graph.ID]object
 	relations       func() *relations
 	autoscaled      func() map[graph.ID]bool

@@ -100,7 +100,7 @@ func (r *renderer) entry(e *entry) {
 	r.line(impactLabel(e.Impact), plain(title))
 	changes := slices.Clone(e.Changes)
 	if slices.ContainsFunc(changes, func(c analyze.Change) bool { return !c.Defaulted && c.Impact == e.Impact }) && !r.Verbose {
-		changes = slices.DeleteFunc(changes, func(c analyze.Change) bool { return c.Defaulted })
+		changes = slices.DeleteFunc(changes, func(c analyze.Change) bool { return c.Defaulted && (c.Old == nil || c.New == nil) })
 	}
 	slices.SortStableFunc(changes, func(a, b analyze.Change) int { return gravity(b.Impact) - gravity(a.Impact) })
 	shown := changes[:min(len(changes), r.most(mostChanges))]

@@ -19,7 +19,10 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-var emulated = flag.Int("emulate", int(release.Checked), "the minor release that the server acts as")
+var (
+	emulated  = flag.Int("emulate", int(release.Checked), "the minor release that the server acts as")
+	undoShare = flag.Uint("undo", 16, "also undo one in so many edits")
+)
 
 func TestMain(m *testing.M) {
 	// The servers and the second run of this program inherit this. Without it, they spend much of their time collecting garbage.
@@ -84,7 +87,13 @@ func (r run) kind(samples []sample) {
 			edits = append(edits, edit{sample: other})
 		}
 		for _, way := range ways {
-			r.edits(way, old, slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.change != nil && !oneIn(way.share, e.String()) }))
+			chosen := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.change != nil && !oneIn(way.share, e.String()) })
+			for _, tried := range r.edits(way, old, chosen) {
+				// The edited object is now the old one, so that what the edit added is removed.
+				if tried.verdict != apply.Refused && tried.edit.change != nil && oneIn(uint32(*undoShare), "undo "+tried.edit.String()) {
+					r.edits(way, sample{name: old.name + " after " + tried.edit.String(), fields: tried.fields, derived: true}, []edit{{sample: old}})
+				}
+			}
 		}
 		if kind := versionOf(old.fields).Kind; kind == "CertificateSigningRequest" || kind == "Database" {
 			r.subresources(old, edits)
@@ -93,10 +102,12 @@ func (r run) kind(samples []sample) {
 }
 
 // edits stores old, tries each edit as a dry run, and then tries those that were refused as creations.
-func (r run) edits(way way, old sample, edits []edit) {
+func (r run) edits(way way, old sample, edits []edit) []trial {
 	home := r.server.endpointOf(old.fields)
 	created, err := home.write(way.mode, nil, old.fields, false)
-	if err != nil {
+	if err != nil && old.derived {
+		return nil // some edits are accepted only as updates
+	} else if err != nil {
 		panic(fmt.Sprint(old.name, " is refused: ", err))
 	}
 	home.settle(created)
@@ -114,7 +125,8 @@ func (r run) edits(way way, old sample, edits []edit) {
 	}
 	home.erase()
 
-	for _, tried := range trials {
+	for index := range trials {
+		tried := &trials[index]
 		if tried.refusal != nil {
 			tried.verdict = apply.NeedsReplace
 			if _, err := endpoints[tried.fields["apiVersion"]].write(way.mode, nil, tried.fields, true); err != nil {
@@ -122,10 +134,11 @@ func (r run) edits(way way, old sample, edits []edit) {
 			}
 		}
 		request := apply.Request{Old: old.fields, New: tried.fields, Namespace: home.namespace, Mode: way.mode}
-		r.tally.add(tried, r.engine.Apply(request), false)
+		r.tally.add(*tried, r.engine.Apply(request), false)
 		request.Old, tried.way = exports[old.fields["apiVersion"]], way.name+" over an export"
-		r.tally.add(tried, r.engine.Apply(request), true)
+		r.tally.add(*tried, r.engine.Apply(request), true)
 	}
+	return trials
 }
 
 // subresources writes each edit to status and approval: first to the new object, then once it has the sample's own status.

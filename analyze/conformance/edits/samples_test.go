@@ -22,6 +22,8 @@ const testdata = "../../internal/apply/testdata"
 type sample struct {
 	name   string
 	fields manifest.Fields
+	// derived marks one that a generated edit made of a hand-written one.
+	derived bool
 }
 
 func versionOf(fields manifest.Fields) schema.GroupVersionKind {
@@ -59,7 +61,7 @@ func samplesByKind(t *testing.T) map[string][]sample {
 	for _, path := range must(filepath.Glob(testdata + "/objects/*.yaml")) {
 		for index, fields := range readObjects(path) {
 			name := fmt.Sprintf("%s:%d", strings.TrimSuffix(filepath.Base(path), ".yaml"), index)
-			kinds[versionOf(fields).Kind] = append(kinds[versionOf(fields).Kind], sample{name, fields})
+			kinds[versionOf(fields).Kind] = append(kinds[versionOf(fields).Kind], sample{name: name, fields: fields})
 		}
 	}
 	if len(kinds) == 0 {

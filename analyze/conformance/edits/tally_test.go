@@ -91,7 +91,7 @@ func (t *tally) add(tried trial, outcome apply.Outcome, overExport bool) {
 	t.counts[tried.way] = c
 	if problem != "" {
 		t.disagreements = append(t.disagreements, fmt.Sprintf("%s %s [%s] %s", tried.old.name, tried.edit, tried.way, strings.ReplaceAll(problem, "\n", " ")))
-	} else if !overExport && (tried.edit.change == nil || oneIn(recordedShare, tried.old.name+tried.edit.String())) {
+	} else if !overExport && !tried.old.derived && (tried.edit.change == nil || oneIn(recordedShare, tried.old.name+tried.edit.String())) {
 		t.remember(tried)
 	}
 }

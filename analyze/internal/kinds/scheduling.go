@@ -37,7 +37,8 @@ func priorityClassRules() rules {
 
 func runtimeClassRules() rules {
 	return rules{
-		checkUpdate: keepFields("cannot change, because running pods were started with it", tree.Path("handler")),
+		anyFinalizer: true,
+		checkUpdate:  keepFields("cannot change, because running pods were started with it", tree.Path("handler")),
 		check: func(class *node) {
 			class.at("handler").required().is(dnsLabel)
 			checkAmounts(class.down("overhead", "podFixed"), containerResource)

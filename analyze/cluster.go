@@ -28,9 +28,15 @@ func readCluster(o Options) (cluster, error) {
 // kubeVersion is the release that a target is judged by.
 type kubeVersion struct {
 	release release.Minor
+	// binary is later than release where the server emulates.
+	binary  release.Minor
 	assumed bool
 	// notice says how it was arrived at, where that is not plain.
 	notice string
+}
+
+func (v kubeVersion) availability(api release.API) release.Availability {
+	return release.Server{Binary: v.binary, Emulated: v.release}.Availability(api)
 }
 
 // version prefers the given version to the cluster files, and those to a guess.
@@ -50,7 +56,7 @@ func (c cluster) version(given string) (kubeVersion, error) {
 		flags.EmulatedVersion = reported.EmulatedVersion
 	}
 	server, err := release.NewServer(binary, flags)
-	v.release = min(server.Emulated, release.Newest)
+	v.release, v.binary = min(server.Emulated, release.Newest), min(server.Binary, release.Newest)
 	if server.Emulated > release.Newest {
 		v.notice = fmt.Sprintf("Kubernetes %s is newer than this kdiff knows, so it is analysed as %s", server.Emulated, release.Newest)
 	}

@@ -44,7 +44,7 @@ func checkRemoved(e *edit) []finding {
 	fault, gvk := e.Faults[index], kindOf(e.new)
 	why := fault.Path.String() + " " + fault.Message
 	if api, builtIn := release.Lookup(gvk); builtIn {
-		why = e.new.APIVersion + " " + absence(api, e.scene.release)
+		why = e.new.APIVersion + " " + e.scene.absence(api)
 	}
 	fix := cmp.Or(e.scene.moveAdvice(gvk, e.scene.release), fault.Fix, "correct apiVersion and kind, or remove the object")
 	f := aboutAPI(e.object()).saying(fmt.Sprintf("%s will be refused: %s", named(e.id), why), fix)
@@ -55,12 +55,12 @@ func checkRemoved(e *edit) []finding {
 }
 
 // absence says why a release does not serve an API.
-func absence(api release.API, minor release.Minor) string {
-	switch api.In(minor) {
+func (v kubeVersion) absence(api release.API) string {
+	switch v.availability(api) {
 	case release.NotYetThere:
 		return fmt.Sprintf("is not served before Kubernetes %s", api.Introduced)
 	case release.OffByDefault:
-		return fmt.Sprintf("is off by default in Kubernetes %s", minor)
+		return fmt.Sprintf("is off by default in Kubernetes %s", v.binary)
 	}
 	return fmt.Sprintf("was removed in Kubernetes %s", api.Removed)
 }

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -96,7 +97,7 @@ func (u *upgrading) checkTarget(s *scene) {
 		if resource := fate.API.GroupResource().String(); builtIn && u.firstUse[resource].Object == nil {
 			u.firstUse[resource] = o
 		}
-		if builtIn && !fate.API.ServedIn(s.release) {
+		if builtIn && s.availability(fate.API) != release.Served {
 			u.findings = append(u.findings, s.attribute(apiRemoved, one(u.removal(s, o, fate)))...)
 		} else if f, deprecated := s.deprecatedUse(o, s.release); deprecated {
 			f.subject.id = s.scoped(o)
@@ -125,7 +126,7 @@ func (u *upgrading) removal(s *scene, o object, fate upgrade.Fate) finding {
 	if len(u.exported.Steps) > 0 && s.run.filter.keeps(s, o) {
 		addMigration(&u.exported.Steps[max(fate.RemovedAt, 0)].Migrations, o, s.successor(gvk, s.release))
 	}
-	return aboutAPI(o).saying(fmt.Sprintf("%s uses %s, which %s", named(o.id), o.APIVersion, absence(fate.API, s.release)), fix)
+	return aboutAPI(o).saying(fmt.Sprintf("%s uses %s, which %s", named(o.id), o.APIVersion, s.absence(fate.API)), fix)
 }
 
 // addMigration lists a manifest once, however many targets share it.
@@ -139,12 +140,17 @@ func addMigration(list *[]Migration, o object, replacement string) {
 // checkCluster adds the findings that belong to no target.
 func (u *upgrading) checkCluster(r *run) {
 	s := &scene{run: r, target: manifest.Target{Name: "cluster"}}
-	var described place
-	if len(r.Clusters) > 0 {
-		described.given = manifest.Location{File: r.Clusters[len(r.Clusters)-1].Name, Line: 1, Column: 1}
+	var nodes place
+	for _, file := range slices.Backward(r.Clusters) {
+		if bytes.Contains(file.Data, []byte("kubeletVersion")) {
+			nodes.given = manifest.Location{File: file.Name, Line: 1, Column: 1}
+		}
 	}
 	for _, v := range u.plan.Violations {
-		f := finding{at: described, evidence: []evidence{{v.Component, v.Version.String(), u.plan.From.Binary.String()}}}
+		f := finding{evidence: []evidence{{v.Component, v.Version.String(), u.plan.From.Binary.String()}}}
+		if v.Component == "kubelet" {
+			f.at = nodes
+		}
 		u.findings = append(u.findings, s.attribute(versionSkew, one(f.saying(v.Message, v.Fix)))...)
 	}
 	for _, step := range u.plan.Steps {

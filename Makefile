@@ -1,0 +1,66 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+FUZZTIME ?= 20s
+# The tag keeps Go's plugin loader, which kdiff never lets kustomize use, out of the binary.
+BUILD = go build -tags kustomize_disable_go_plugin_support -ldflags '-s -w -X main.release=$(VERSION)'
+TOOLS = cd analyze/conformance &&
+SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+.PHONY: build test race lint fuzz conformance install-test bench docs tables dist clean
+
+build:
+	$(BUILD) -o bin/kdiff ./cmd/kdiff
+
+test:
+	go test ./...
+
+race:
+	go test -race ./...
+
+lint:
+	go vet ./...
+	golangci-lint run
+	$(TOOLS) go vet ./... && golangci-lint run
+	actionlint
+
+fuzz:
+	set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+# Needs etcd, kube-apiserver, kubectl and helm on PATH, and Linux's network namespaces.
+conformance: build
+	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits
+
+# Needs pre-commit and kubectl on PATH.
+install-test:
+	$(TOOLS) go test -count=1 -timeout 40m ./install
+
+bench: build
+	GOBIN=$(CURDIR)/.tools/bin go install github.com/homeport/dyff/cmd/dyff@v1.12.0
+	$(TOOLS) go run ./cmd/bench -kdiff $(CURDIR)/bin/kdiff -dyff $(CURDIR)/.tools/bin/dyff
+
+docs: build
+	bin/kdiff rules -o markdown > docs/rules.md
+
+tables:
+	$(TOOLS) go run ./cmd/lifecycle
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=kdiff_$${os}_$$arch; exe=$$(GOOS=$$os go env GOEXE); \
+		mkdir -p dist/$$name/testdata; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/kdiff$$exe ./cmd/kdiff; \
+		for alias in kubectl-kdiff kubectl_complete-kdiff; do ln dist/$$name/kdiff$$exe dist/$$name/$$alias$$exe; done; \
+		cp -R LICENSE README.md kdiff.schema.json docs dist/$$name; \
+		cp -R testdata/example dist/$$name/testdata; \
+		tar -czf dist/$$name.tar.gz -C dist $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(SHA256) *.tar.gz > checksums.txt
+
+clean:
+	rm -rf bin dist .tools

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"kdiff": main, "kubectl_complete-kdiff": main})
+}
+
+func TestScripts(t *testing.T) {
+	example, _ := filepath.Abs("../../testdata/example")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			for _, role := range []string{"AUTHOR", "COMMITTER"} {
+				env.Setenv("GIT_"+role+"_NAME", "test")
+				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+			}
+			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			return os.CopyFS(filepath.Join(env.WorkDir, "example"), os.DirFS(example))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits STATUS ARGS... runs kdiff.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				got := 0
+				if failure, failed := errors.AsType[*exec.ExitError](ts.Exec("kdiff", args[1:]...)); failed {
+					got = failure.ExitCode()
+				}
+				if strconv.Itoa(got) != args[0] {
+					ts.Fatalf("exit status %d", got)
+				}
+			},
+			// capture NAME PATTERN keeps the first group that matches standard output.
+			"capture": func(ts *testscript.TestScript, _ bool, args []string) {
+				match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+				if match == nil {
+					ts.Fatalf("no match")
+				}
+				ts.Setenv(args[0], match[1])
+			},
+			// expand FROM TO copies a file with its variables filled in.
+			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+			},
+		},
+	})
+}
+
+func kdiff(args ...string) *exec.Cmd {
+	command := exec.Command("kdiff", args...)
+	command.Dir = "../.."
+	return command
+}
+
+func TestDocumentedOutputIsReal(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	session, checked := regexp.MustCompile("(?s)```console\n\\$ (?:go run ./cmd/)?kdiff ([^\n]*)\n(.*?)```"), 0
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range session.FindAllStringSubmatch(string(text), -1) {
+			checked++
+			if got, _ := kdiff(strings.Fields(match[1])...).CombinedOutput(); string(got) != match[2] {
+				t.Errorf("%s: kdiff %s prints\n%s", page, match[1], got)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("no example was found")
+	}
+}
+
+func TestRulesPageIsCurrent(t *testing.T) {
+	if page, _ := os.ReadFile("../../docs/rules.md"); string(page) != rulesPage() {
+		t.Error("docs/rules.md is stale; run make docs")
+	}
+}
+
+func TestInterruptEndsARunThatWaitsForInput(t *testing.T) {
+	command := kdiff("-", "testdata/example/new.yaml")
+	input, _ := command.StdinPipe()
+	var output strings.Builder
+	command.Stdout, command.Stderr = &output, &output
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	// More than a pipe holds, so the write returns only once kdiff is reading.
+	_, _ = input.Write([]byte(strings.Repeat("# comment\n", 100_000)))
+	if err := command.Process.Signal(os.Interrupt); err != nil {
+		t.Skip(err)
+	}
+	if _ = command.Wait(); command.ProcessState.ExitCode() != int(interrupted) || output.Len() > 0 {
+		t.Errorf("%v: %s", command.ProcessState, &output)
+	}
+}
+
+func TestClosedPipeIsQuietAndReportsAreWritten(t *testing.T) {
+	reader, writer, _ := os.Pipe()
+	_ = reader.Close()
+	file := filepath.Join(t.TempDir(), "report.json")
+	command := kdiff("testdata/example/old.yaml", "testdata/example/new.yaml", "--report", fmt.Sprint("json=", file))
+	var complaints strings.Builder
+	command.Stdout, command.Stderr = writer, &complaints
+	_ = command.Run()
+	if written, _ := os.ReadFile(file); complaints.Len() > 0 || !strings.HasSuffix(string(written), "}\n") {
+		t.Errorf("printed %q and wrote %q", &complaints, written)
+	}
+}

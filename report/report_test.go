@@ -55,7 +55,8 @@ func TestTextNeverActsAsACommandOrAnEscape(t *testing.T) {
 			for _, options := range []Options{{}, {Color: true}, {Verbose: true}} {
 				out := ownColours.ReplaceAllString(render(t, format, filled(text), options), "")
 				if format == GitHub {
-					out = strings.ReplaceAll(out, "%0A", "\n")
+					// The runner echoes a command's message, decoded.
+					out = regexp.MustCompile(`(?m)^::.*`).ReplaceAllStringFunc(out, strings.NewReplacer("%0A", "\n").Replace)
 				}
 				for line := range strings.SplitSeq(out, "\n") {
 					own := format == GitHub && strings.HasPrefix(line, "::error ")

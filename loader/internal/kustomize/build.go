@@ -65,11 +65,13 @@ func (x *Index) Build(ctx context.Context, request Request) render.Result {
 	p := &plan{
 		Index: x, ctx: ctx, request: request,
 		layers: map[string]*layer{}, virtual: map[string][]byte{}, read: map[string]*document.File{},
+		isStep: map[*document.File]bool{}, slim: map[*document.File][]byte{}, schemas: map[string][]byte{},
 	}
 	root := p.addLayer(request.Dir, "", request.Override)
 	if p.fault != nil {
 		return render.Failure(*p.fault)
 	}
+	p.setSchemasAside()
 	var objects []*manifest.Object
 	var skipped []step
 	var err error
@@ -114,7 +116,8 @@ func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) 
 				return nil, err
 			}
 			objects = append(objects, render.FromJSON(&manifest.Object{
-				APIVersion: resource.GetApiVersion(), Kind: resource.GetKind(), Namespace: resource.GetNamespace(), Name: resource.GetName(), Text: text,
+				APIVersion: resource.GetApiVersion(), Kind: resource.GetKind(), Namespace: resource.GetNamespace(), Name: resource.GetName(),
+				Text: p.restoreSchemas(text),
 			}, func(manifest.Path) manifest.Location { return root.authors[0].locate(nil) }))
 		}
 		return objects, nil

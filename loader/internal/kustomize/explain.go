@@ -66,7 +66,7 @@ func keyPath(value any, key string) manifest.Path {
 }
 
 // objectID matches kustomize's Kind.version.group/name.namespace.
-const objectID = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s;"]+?)\.(?:\[noNs\]|[\w-]+)(?:[;"\s]|$)`
+const objectID = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s;"]+?)\.(?:\[noNs\]|[\w-]+)(?:[;"'\s]|$)`
 
 // causes restate kustomize's errors, whose own text may quote any part of a Secret.
 var causes = []struct {
@@ -116,6 +116,7 @@ func (p *plan) explain(root *layer, err error) document.Fault {
 
 // lastClause drops the chain of contexts that kustomize puts before an error.
 func lastClause(said string) string {
+	said, _, _ = strings.Cut(said, "': must build at directory") // It tries a bad file as a folder.
 	if i := strings.LastIndex(said, "': "); i >= 0 {
 		said = said[i+len("': "):]
 	}

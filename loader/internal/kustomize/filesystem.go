@@ -62,6 +62,9 @@ func (s *fileSystem) ReadFile(absolute string) ([]byte, error) {
 		return text, nil
 	}
 	if file := s.plan.read[name]; file != nil {
+		if slim := s.plan.slim[file]; slim != nil {
+			return slim, nil
+		}
 		return s.rewrite(file.Text), nil
 	}
 	return s.plan.Tree.Read(name)

@@ -22,8 +22,11 @@ var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 // IsKustomization reports whether a file has one of the names that kustomize looks for.
 func IsKustomization(name string) bool { return slices.Contains(fileNames, path.Base(name)) }
 
-// Specs holds parsed kustomizations by their text, which repeats within a side and between sides.
-type Specs = parallel.Memo[string, parsedSpec]
+// Cache holds what has been parsed by its text, which repeats within a side and between sides.
+type Cache struct {
+	specs   parallel.Memo[string, parsedSpec]
+	schemas parallel.Memo[string, []byte]
+}
 
 type parsedSpec struct {
 	// spec is shared and read-only. After an error it holds what could be read.
@@ -35,7 +38,7 @@ type parsedSpec struct {
 type Index struct {
 	Tree  *files.Tree
 	Helm  *helm.Program
-	Specs *Specs
+	Cache *Cache
 
 	nodes parallel.Memo[string, *Node]
 }
@@ -87,7 +90,7 @@ func (x *Index) parse(name string) parsedSpec {
 	if err != nil {
 		return parsedSpec{&types.Kustomization{}, err}
 	}
-	return x.Specs.Get(string(data), func() parsedSpec {
+	return x.Cache.specs.Get(string(data), func() parsedSpec {
 		spec := &types.Kustomization{}
 		file := document.Split(name, data)
 		if fault := checkLimits(file); fault != nil {

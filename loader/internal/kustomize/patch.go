@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,7 +28,14 @@ func (p *plan) patchesOf(l *layer) (patches []patch) {
 	for _, entry := range l.spec.PatchesStrategicMerge {
 		entries = append(entries, asPatch(entry))
 	}
-	for _, entry := range slices.Concat(entries, l.spec.Patches, l.spec.PatchesJson6902) {
+	entries = slices.Concat(entries, l.spec.Patches, l.spec.PatchesJson6902)
+	for _, config := range l.spec.Transformers {
+		var entry types.Patch
+		if json.Unmarshal([]byte(config), &entry) == nil && entry.Path != "" {
+			entries = append(entries, entry)
+		}
+	}
+	for _, entry := range entries {
 		for _, d := range p.patchFile(l, entry).Documents {
 			value, _ := d.Value()
 			locate := d.Locate
@@ -62,11 +70,15 @@ func (patch patch) mayApply(o origin) bool {
 	if patch.target == nil {
 		return document.String(patch.value, "kind") == o.kind && slices.Contains(o.names, document.String(patch.value, "metadata", "name"))
 	}
+	return selects(patch.target, o)
+}
+
+func selects(selector *types.Selector, o origin) bool {
 	matches := func(pattern string, texts ...string) bool {
 		expression, err := regexp.Compile("^(?:" + pattern + ")$")
 		return pattern == "" || err == nil && slices.ContainsFunc(texts, expression.MatchString)
 	}
-	return matches(patch.target.Kind, o.kind) && matches(patch.target.Name, o.names...)
+	return matches(selector.Kind, o.kind) && matches(selector.Name, o.names...)
 }
 
 // writes returns what a patch sets at a path of the rendered object, the last operation first.

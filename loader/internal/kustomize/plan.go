@@ -31,6 +31,11 @@ type plan struct {
 	virtual map[string][]byte
 	// read are the resource and patch files, by name.
 	read map[string]*document.File
+	// isStep marks the files that patches, generators and plugins read.
+	isStep map[*document.File]bool
+	// slim is the text of some resource files without their schemas, which are kept as JSON by their marks.
+	slim    map[*document.File][]byte
+	schemas map[string][]byte
 	// fault is the first thing that kustomize would fail on.
 	fault *document.Fault
 }

@@ -91,6 +91,11 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 	isFunction := annotations["config.kubernetes.io/function"] != nil || annotations["config.k8s.io/function"] != nil
 	isBuiltIn := document.String(config, "apiVersion") == konfig.BuiltinPluginApiVersion && !isFunction
 	if isBuiltIn && isLocal {
+		for _, written := range p.filesNamedIn(l.dir, config) {
+			if name, _, _ := p.Tree.Resolve(p.Tree.Join(l.dir, written)); !generates {
+				p.isStep[p.openYAML(name)] = true
+			}
+		}
 		return true
 	}
 	omission := render.Omission{

@@ -97,7 +97,7 @@ func (p *plan) enter(l *layer, written, dir string) *layer {
 		p.fail(l.place(written), "the folder %s has no kustomization.yaml", written)
 	default:
 		child := p.addLayer(dir, l.namespace, nil)
-		l.size = min(l.size+child.size, maxExpansion)
+		l.size = min(l.size+child.size, maxExpansion+1)
 		return child
 	}
 	return nil
@@ -144,9 +144,12 @@ func (p *plan) screenFiles(l *layer) {
 		if written == "" {
 			return false
 		}
-		_, isDir, found := p.resolve(l, written, holdsObjects)
+		name, isDir, found := p.resolve(l, written, holdsObjects)
 		if isDir {
 			p.fail(l.place(written), "%s is a folder, where kustomize needs a file", written)
+		} else if found && files.IsYAML(name) {
+			file, _ := p.Tree.Open(name)
+			p.isStep[file] = true
 		}
 		return !found
 	}
@@ -155,7 +158,7 @@ func (p *plan) screenFiles(l *layer) {
 			return true
 		}
 		if name, _, err := p.Tree.Resolve(p.Tree.Join(l.dir, written)); written != "" && err == nil {
-			p.openYAML(name)
+			p.isStep[p.openYAML(name)] = true
 		}
 		return false
 	}
@@ -164,6 +167,14 @@ func (p *plan) screenFiles(l *layer) {
 			p.fail(l.place(patch.Patch), "the patch is past the limits on the size of a document and on its aliases")
 		}
 		return isOutYAML(patch.Path)
+	}
+	for _, g := range l.spec.SecretGenerator {
+		for _, source := range g.FileSources {
+			// What follows the key may be a value that was meant for the literals.
+			if name := sourcePath(source); name != source && !isURL(name) && !p.Tree.IsFile(p.Tree.Join(l.dir, name)) {
+				p.fail(l.place(source), "this file of the Secret cannot be read")
+			}
+		}
 	}
 	isGeneratorOut := func(arguments types.GeneratorArgs) bool {
 		return slices.ContainsFunc(arguments.EnvSources, func(source string) bool { return isOut(source, true) }) ||

@@ -18,6 +18,8 @@ type tracer struct {
 	root   *layer
 	fields manifest.Fields
 	origin origin
+	// origins are those of all objects of the build.
+	origins []origin
 	// patches are those that may apply, for each layer of the origin.
 	patches [][]patch
 }
@@ -31,33 +33,37 @@ type write struct {
 }
 
 func (p *plan) trace(object *manifest.Object, root *layer, origins []origin) tracer {
-	t := tracer{plan: p, root: root}
-	t.fields, _ = object.Source.Fields()
+	var found origin
 	best := 0
 	for _, o := range origins {
 		if score := o.likeness(object); score > best {
-			best, t.origin = score, o
+			best, found = score, o
 		}
 	}
-	for _, l := range t.origin.layers {
-		t.patches = append(t.patches, slices.DeleteFunc(p.patchesOf(l), func(patch patch) bool { return !patch.mayApply(t.origin) }))
+	t := tracer{plan: p, root: root, origins: origins}.of(found)
+	t.fields, _ = object.Source.Fields()
+	return t
+}
+
+// of returns a tracer for another object of the same build.
+func (t tracer) of(o origin) tracer {
+	t.origin, t.fields, t.patches = o, nil, nil
+	for _, l := range o.layers {
+		t.patches = append(t.patches, slices.DeleteFunc(t.plan.patchesOf(l), func(patch patch) bool { return !patch.mayApply(o) }))
 	}
 	return t
 }
 
-// locate prefers the last write of the very value that was rendered, then the object's own file.
 func (t tracer) locate(at manifest.Path) manifest.Location {
-	var writes []write
-	want := document.At(t.fields, at)
-	for i, l := range slices.Backward(t.origin.layers) {
-		if len(at) == 0 {
-			break
-		}
-		for _, author := range slices.Backward(l.authors) {
-			writes = append(writes, t.settings(author, at, want)...)
-		}
-		for _, patch := range slices.Backward(t.patches[i]) {
-			writes = append(writes, patch.writes(at)...)
+	return t.find(at, document.At(t.fields, at))
+}
+
+// find prefers the last write of the very value that was rendered, then the object's own file.
+func (t tracer) find(at manifest.Path, want any) manifest.Location {
+	writes := t.writes(at, want)
+	for _, w := range writes {
+		if w.removes && want == nil || !w.removes && reflect.DeepEqual(w.value, want) {
+			return w.locate(w.at)
 		}
 	}
 	var written any
@@ -65,26 +71,34 @@ func (t tracer) locate(at manifest.Path) manifest.Location {
 		fields, _ := t.origin.object.Source.Fields()
 		written = document.At(fields, at)
 	}
-	for _, w := range writes {
-		if w.removes && want == nil || !w.removes && reflect.DeepEqual(w.value, want) {
-			return w.locate(w.at)
-		}
+	isOverridden := len(at) > 0 && want != nil && !reflect.DeepEqual(written, want)
+	if i := slices.IndexFunc(writes, func(w write) bool { return !w.removes }); i >= 0 && isOverridden && (written == nil || !isComposite(want)) {
+		return writes[i].locate(writes[i].at)
 	}
-	if want != nil && !reflect.DeepEqual(written, want) {
-		if i := slices.IndexFunc(writes, func(w write) bool { return !w.removes }); i >= 0 && (written == nil || !isComposite(want)) {
-			return writes[i].locate(writes[i].at)
-		}
-		if place, found := t.generated(at); found && len(at) > 0 {
-			return place
-		}
+	if place, found := t.generated(at); found && (isOverridden || t.origin.object == nil) {
+		return place
 	}
 	if t.origin.object != nil {
 		return t.origin.object.Source.Locate(at)
 	}
-	if place, found := t.generated(at); found {
-		return place
-	}
 	return t.root.authors[0].locate(nil)
+}
+
+// writes returns the steps that may have set a path, the last first.
+func (t tracer) writes(at manifest.Path, want any) (writes []write) {
+	if len(at) == 0 {
+		return nil
+	}
+	for i, l := range slices.Backward(t.origin.layers) {
+		writes = append(writes, t.replacements(l, at, want)...)
+		for _, author := range slices.Backward(l.authors) {
+			writes = append(writes, t.settings(author, at, want)...)
+		}
+		for _, patch := range slices.Backward(t.patches[i]) {
+			writes = append(writes, patch.writes(at)...)
+		}
+	}
+	return writes
 }
 
 func isComposite(value any) bool {

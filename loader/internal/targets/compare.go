@@ -61,9 +61,9 @@ type resultKey struct {
 
 func newComparison(ctx context.Context, before, after *files.Tree, settings Settings) *comparison {
 	c := &comparison{Settings: settings, ctx: ctx}
-	specs := &kustomize.Specs{}
+	cache := &kustomize.Cache{}
 	newSide := func(tree *files.Tree) *side {
-		index := &kustomize.Index{Tree: tree, Helm: settings.Helm, Specs: specs}
+		index := &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache}
 		return &side{comparison: c, Site: &unit.Site{Index: index, SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted}}
 	}
 	c.before, c.after = newSide(before), newSide(after)
@@ -73,10 +73,9 @@ func newComparison(ctx context.Context, before, after *files.Tree, settings Sett
 // Compare returns the targets that a change touches.
 func Compare(ctx context.Context, before, after *files.Tree, settings Settings) []Target {
 	c := newComparison(ctx, before, after, settings)
-	parallel.Each([]*side{c.before, c.after}, func(s *side) {
-		s.survey()
-		s.harvest()
-	})
+	sides := []*side{c.before, c.after}
+	parallel.Each(sides, (*side).survey)
+	parallel.Each(sides, (*side).harvest)
 	c.before.borrow(c.after)
 	c.after.borrow(c.before)
 	pairs := c.pairUnits()
@@ -87,7 +86,7 @@ func Compare(ctx context.Context, before, after *files.Tree, settings Settings) 
 
 // IsRoot reports whether a tree is itself a kustomization or a chart.
 func IsRoot(tree *files.Tree) bool {
-	return (&kustomize.Index{Tree: tree, Specs: &kustomize.Specs{}}).Node(".") != nil || helm.IsChart(tree, ".")
+	return (&kustomize.Index{Tree: tree, Cache: &kustomize.Cache{}}).Node(".") != nil || helm.IsChart(tree, ".")
 }
 
 // Root renders a tree that is itself a kustomization or a chart.

@@ -2,6 +2,7 @@ package targets
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/kdiff/kdiff/loader/internal/argocd"
@@ -14,35 +15,36 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// harvest finds the Flux Kustomizations and Argo CD Applications. What applies one may also patch
-// it, so they are taken from rendered output, starting from what no definition applies.
-func (s *side) harvest() {
-	s.carriers, s.seen = map[string]bool{}, map[string]bool{}
-	var carriers []string
+// findCarriers reads the Flux Kustomizations and Argo CD Applications as they are written.
+func (s *side) findCarriers() {
+	s.carriers, s.seen, s.broken = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	var written []*member
 	for _, name := range s.manifests {
-		if files.IsYAML(name) && s.mayCarry(name) {
-			s.carriers[name], carriers = true, append(carriers, name)
+		if !files.IsYAML(name) || !s.mayCarry(name) {
+			continue
 		}
-	}
-	var written, seeds []*member
-	for _, name := range carriers {
-		for _, definition := range s.writtenIn(name, ".") {
-			m := &member{Unit: definition.On(s.Site)}
-			written = append(written, m)
-			// A bootstrapped cluster applies its own definition.
-			if m.Unit != nil && slices.Contains(m.Inputs, name) {
-				s.adopt(s.definitionsIn([]*manifest.Object{definition.Object}, &member{cluster: m.Dir}), &member{cluster: m.Dir})
+		s.carriers[name] = true
+		for _, definition := range s.definitionsIn(render.Found(s.Tree, name).Objects, &member{cluster: "."}) {
+			m := &member{Unit: definition.On(s.Site), definition: definition}
+			if written = append(written, m); m.Unit != nil && slices.Contains(m.Inputs, name) {
+				s.bootstraps = append(s.bootstraps, m)
 			}
 		}
 	}
-	claimed := claimsOf(written)
-	for _, root := range s.roots {
-		if !claimed.cover(root) {
-			seeds = append(seeds, root)
-		}
+	s.promised = claimsOf(written)
+}
+
+// harvest finds the definitions as they are applied. What applies one may also patch it, so they
+// are taken from rendered output, starting from what no definition applies or used to apply.
+func (s *side) harvest() {
+	for _, m := range s.bootstraps {
+		cluster := &member{cluster: m.Dir}
+		s.adopt(s.definitionsIn([]*manifest.Object{m.definition.Object}, cluster), cluster)
 	}
-	for _, name := range carriers {
-		if !claimed[name] && s.isLoose(name) && !s.isUnlisted(name) {
+	formerly := s.comparison.before.promised
+	seeds := slices.DeleteFunc(slices.Clone(s.roots), func(root *member) bool { return s.promised.cover(root) || formerly.cover(root) })
+	for _, name := range slices.Sorted(maps.Keys(s.carriers)) {
+		if !s.promised[name] && !formerly[name] && s.isLoose(name) && !s.isUnlisted(name) && !s.isDropped(name) {
 			seeds = append(seeds, &member{Unit: s.Files(files.Parent(name), []string{name}), side: s, key: name, cluster: files.Parent(name)})
 		}
 	}
@@ -56,11 +58,6 @@ func (s *side) mayCarry(name string) bool {
 	}
 	return bytes.Contains(data, []byte(flux.Group+"/v1")) ||
 		bytes.Contains(data, []byte(argocd.Group+"/v1")) && bytes.Contains(data, []byte("Application"))
-}
-
-// writtenIn returns the definitions of a file as they are written.
-func (s *side) writtenIn(name, cluster string) []*unit.Definition {
-	return s.definitionsIn(render.Found(s.Tree, name).Objects, &member{cluster: cluster})
 }
 
 func (s *side) definitionsIn(objects []*manifest.Object, parent *member) (definitions []*unit.Definition) {
@@ -87,11 +84,10 @@ func (s *side) expand(members []*member) {
 	})
 	parallel.Each(members, func(m *member) {
 		m.carries = true
-		result := s.comparison.render(m)
-		m.objects, m.isBroken = result.Objects, result.Failed
+		m.objects = s.comparison.render(m).Objects
 	})
 	for _, m := range members {
-		s.parents = append(s.parents, m)
+		s.broken[m.key] = s.comparison.render(m).Failed
 		s.adopt(s.definitionsIn(m.objects, m), m)
 	}
 }
@@ -115,12 +111,8 @@ func identityKey(definition *unit.Definition) string {
 // borrow takes over the definitions that only the other side has because they cannot be read on
 // this one, so that their targets count as neither new nor deleted.
 func (s *side) borrow(other *side) {
-	broken := map[string]bool{}
-	for _, parent := range s.parents {
-		broken[parent.key] = parent.isBroken
-	}
 	for _, m := range other.defined {
-		if !s.seen[m.key] && (broken[m.parent.key] || s.isUnreadable(other.fileOf(m.definition.Object))) {
+		if !s.seen[m.key] && (s.broken[m.parent.key] || s.isUnreadable(other.fileOf(m.definition.Object))) {
 			s.adopt([]*unit.Definition{m.definition}, m.parent)
 		}
 	}
@@ -134,51 +126,5 @@ func (s *side) isUnreadable(name string) bool {
 	return !s.isInChart(name) && slices.ContainsFunc(file.Documents, func(d *document.Document) bool {
 		_, fault := d.Value()
 		return fault != nil
-	})
-}
-
-// findSource looks for a ConfigMap or Secret among what the definition's ancestors apply, and
-// else for the written one that is nearest to its cluster.
-func (s *side) findSource(parent *member, kind, namespace, name string) (*manifest.Object, bool) {
-	isMeant := func(object *manifest.Object) bool {
-		return object.Kind == kind && object.Name == name && (object.Namespace == namespace || object.Namespace == "" || namespace == "")
-	}
-	for ancestor := parent; ancestor != nil; ancestor = ancestor.parent {
-		if i := slices.IndexFunc(ancestor.objects, isMeant); i >= 0 {
-			return ancestor.objects[i], true
-		}
-	}
-	var nearest []*manifest.Object
-	count, depth := 0, -1
-	for _, object := range s.written(kind, name) {
-		if !isMeant(object) {
-			continue
-		}
-		count++
-		switch shared := len(files.CommonFolder(parent.cluster, s.fileOf(object))); {
-		case shared > depth:
-			nearest, depth = []*manifest.Object{object}, shared
-		case shared == depth:
-			nearest = append(nearest, object)
-		}
-	}
-	if len(nearest) != 1 {
-		return nil, false
-	}
-	return nearest[0], count == 1
-}
-
-// written returns the objects of a kind and name in any file.
-func (s *side) written(kind, name string) []*manifest.Object {
-	return s.sources.Get([2]string{kind, name}, func() (objects []*manifest.Object) {
-		for _, file := range s.manifests {
-			if !files.IsYAML(file) {
-				continue
-			}
-			if data, _ := s.Tree.Read(file); bytes.Contains(data, []byte(name)) {
-				objects = append(objects, render.Found(s.Tree, file).Objects...)
-			}
-		}
-		return slices.DeleteFunc(objects, func(object *manifest.Object) bool { return object.Kind != kind || object.Name != name })
 	})
 }

@@ -95,11 +95,9 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 		}
 	}
 	for _, name := range c.after.manifests {
-		consumer, wasConsumed := c.before.consumers[name]
 		_, wasPlain := slices.BinarySearch(olds, name)
 		switch {
-		// A file that its kustomization or definition has dropped is deleted, though it is still there.
-		case !c.after.isLoose(name) || newClaims[name] || oldClaims[name] || wasConsumed && c.after.Node(consumer) != nil || !c.Selected(name):
+		case !c.after.isLoose(name) || newClaims[name] || oldClaims[name] || c.after.isDropped(name) || !c.Selected(name):
 		case !c.after.isUnlisted(name) || wasPlain && c.after.Node(files.Parent(name)) == nil:
 			news = append(news, name)
 		case c.Changed(name) && c.InScope(name):

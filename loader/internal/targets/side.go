@@ -32,10 +32,15 @@ type side struct {
 
 	// carriers are the files that may hold definitions.
 	carriers map[string]bool
+	// promised are the files that the definitions would apply as they are written.
+	promised claims
+	// bootstraps are the definitions that apply their own file.
+	bootstraps []*member
 	// defined are the units of definitions, in the order found, and seen has their keys.
 	defined []*member
 	seen    map[string]bool
-	parents []*member
+	// broken has the keys of the members that hold definitions and cannot be rendered.
+	broken  map[string]bool
 	sources parallel.Memo[[2]string, []*manifest.Object]
 }
 
@@ -52,10 +57,9 @@ type member struct {
 	// cluster is the folder from which a chain of definitions leads here.
 	cluster string
 	// carries says that it is rendered for the definitions in it.
-	carries  bool
-	parent   *member
-	objects  []*manifest.Object
-	isBroken bool
+	carries bool
+	parent  *member
+	objects []*manifest.Object
 }
 
 func inputsKey(inputs []string) string { return strings.Join(inputs, "\x00") }
@@ -100,6 +104,7 @@ func (s *side) survey() {
 			s.roots = append(s.roots, s.bare(dir))
 		}
 	}
+	s.findCarriers()
 }
 
 // addRoots takes the kustomizations that none names, and then one of each cycle that those do not reach.
@@ -124,6 +129,12 @@ func (s *side) addRoots(folders []string) {
 			}
 		}
 	}
+}
+
+// isDropped reports whether a file on the new side has been taken out of its kustomization. It counts as deleted.
+func (s *side) isDropped(name string) bool {
+	consumer, wasConsumed := s.comparison.before.consumers[name]
+	return wasConsumed && s.Node(consumer) != nil
 }
 
 // isInChart reports whether a file or folder is a chart's own: its values, templates and dependencies.

@@ -1,0 +1,159 @@
+package loader_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kdiff/kdiff/loader"
+)
+
+func (r repository) load(revisions loader.Revisions) string {
+	revisions.Dir = r.path(revisions.Dir)
+	return describe(loader.Git(r.t.Context(), revisions, loader.Options{}))
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) || want == "" && got != "" {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// branched has the value a at the fork, main on main, and b, staged and disk on the branch.
+func branched(t *testing.T) repository {
+	repo := newRepository(t)
+	repo.write("app/c.yaml", configMap("c", "a"))
+	repo.commit()
+	repo.git("branch", "topic")
+	repo.write("app/c.yaml", configMap("c", "main"))
+	repo.commit()
+	repo.git("switch", "--quiet", "topic")
+	repo.write("app/c.yaml", configMap("c", "b"))
+	repo.commit()
+	repo.write("app/c.yaml", configMap("c", "staged"))
+	repo.git("add", ".")
+	repo.write("app/c.yaml", configMap("c", "disk"))
+	return repo
+}
+
+func TestRevisions(t *testing.T) {
+	t.Parallel()
+	repo := branched(t)
+	index, _ := os.ReadFile(repo.path(".git/index"))
+	for want, revisions := range map[string]loader.Revisions{
+		`"b" -> "disk" at app/c.yaml:6:8`:     {Dir: "app", Paths: []string{"c.yaml"}},
+		`"b" -> "staged"`:                     {Staged: true},
+		`"a" -> "staged"`:                     {Staged: true, Base: "main"},
+		`"a" -> "disk"`:                       {Base: "main"},
+		`"a" -> "b"`:                          {Base: "main", Head: "topic"},
+		`"b" -> "main"`:                       {Head: "main"},
+		`"--all" is not in this repository`:   {Base: "--all"},
+		`typo: no such file or folder`:        {Paths: []string{"typo"}},
+		`.. is outside the repository`:        {Paths: []string{".."}},
+		`"nowhere" is not in this repository`: {Base: "main", Head: "nowhere"},
+	} {
+		wantText(t, repo.load(revisions), want)
+	}
+	if after, _ := os.ReadFile(repo.path(".git/index")); !bytes.Equal(index, after) {
+		t.Error("the index was written")
+	}
+}
+
+func TestFirstCommit(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	repo.write("c.yaml", configMap("c", "a"))
+	wantText(t, repo.load(loader.Revisions{Staged: true}), "")
+	wantText(t, repo.load(loader.Revisions{}), "+ ConfigMap c")
+	repo.git("add", ".")
+	wantText(t, repo.load(loader.Revisions{Staged: true}), "+ ConfigMap c")
+}
+
+func TestIndexOfCommitAll(t *testing.T) {
+	repo := branched(t)
+	t.Setenv("GIT_INDEX_FILE", ".git/other-index")
+	repo.git("add", ".")
+	wantText(t, repo.load(loader.Revisions{Staged: true}), `"b" -> "disk"`)
+}
+
+func TestLinkedWorktree(t *testing.T) {
+	t.Parallel()
+	linked := repository{t, filepath.Join(t.TempDir(), "linked tree")}
+	branched(t).git("worktree", "add", "--quiet", linked.dir, "main")
+	linked.write("app/c.yaml", configMap("c", "linked"))
+	wantText(t, linked.load(loader.Revisions{}), `"main" -> "linked"`)
+}
+
+func TestIncompleteClones(t *testing.T) {
+	t.Parallel()
+	origin := branched(t)
+	origin.git("config", "uploadpack.allowFilter", "true")
+	for flag, want := range map[string]string{"--depth=1": "git fetch --unshallow", "--filter=blob:none": "in a partial clone"} {
+		clone := repository{t, t.TempDir()}
+		clone.git("clone", "--quiet", "--no-single-branch", flag, "file://"+origin.dir, ".")
+		wantText(t, clone.load(loader.Revisions{Base: "origin/main"}), want)
+	}
+}
+
+func TestConflictInWorkingTree(t *testing.T) {
+	t.Parallel()
+	repo := branched(t)
+	repo.commit()
+	repo.git("read-tree", "-m", "-i", "main^", "HEAD", "main")
+	repo.edit("app/c.yaml", "  key: disk\n", "<<<<<<< HEAD\n  key: disk\n=======\n  key: main\n>>>>>>> main\n")
+	for _, staged := range []bool{false, true} {
+		wantText(t, repo.load(loader.Revisions{Staged: staged}), "app/c.yaml:6:1: merge conflict markers")
+	}
+}
+
+func TestIgnoredFilesAreReadButForgottenOnesAreNot(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	repo.write(".gitignore", "*.env\n")
+	repo.write("app/secret.env", "password="+marker+"\n")
+	repo.write("app/kustomization.yaml", "secretGenerator:\n- name: login\n  envs: [secret.env]\n")
+	repo.commit()
+	repo.edit("app/kustomization.yaml", "secretGenerator", "resources: [c.yaml]\nsecretGenerator")
+	repo.git("add", ".")
+	repo.write("app/c.yaml", configMap("c", "a"))
+	wantText(t, repo.load(loader.Revisions{}), "app\n  + ConfigMap c at")
+	wantText(t, repo.load(loader.Revisions{Staged: true}), "c.yaml cannot be read")
+}
+
+func TestSubmoduleIsLeftOut(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	repo.write("app/kustomization.yaml", "resources: [../vendor/base]\n")
+	repo.git("add", ".")
+	repo.git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",vendor")
+	repo.git("commit", "--quiet", "--message=add")
+	repo.git("update-index", "--cacheinfo", "160000,"+strings.Repeat("2", 40)+",vendor")
+	wantText(t, repo.load(loader.Revisions{Staged: true}), "../vendor/base changed from 111111111111 to 222222222222")
+}
+
+func TestWithoutRepositoryOrGit(t *testing.T) {
+	outside := repository{t, t.TempDir()}
+	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(outside.dir))
+	wantText(t, outside.load(loader.Revisions{}), "not in a git repository")
+	t.Setenv("PATH", outside.dir)
+	wantText(t, outside.load(loader.Revisions{}), "git is not on PATH")
+}
+
+func TestCancelled(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	endless, writer, err := os.Pipe()
+	check(t, err)
+	defer writer.Close()
+	_, gitErr := loader.Git(ctx, loader.Revisions{Dir: branched(t).dir}, loader.Options{})
+	_, pathsErr := loader.Paths(ctx, os.DevNull, "-", loader.Options{Stdin: endless})
+	if !errors.Is(gitErr, context.Canceled) || !errors.Is(pathsErr, context.Canceled) {
+		t.Errorf("got %v and %v", gitErr, pathsErr)
+	}
+}

@@ -29,7 +29,7 @@ func (b builtIn) hasStatus() bool                           { return b.rules.Has
 func (b builtIn) patchMeta() strategicpatch.LookupPatchMeta { return b.rules.PatchMeta() }
 
 func (b builtIn) assumption() string {
-	if api, _ := release.Lookup(b.written); b.written != b.modelled && api.ServedIn(b.release) {
+	if api, known := release.Lookup(b.written); known && b.written != b.modelled && api.ServedIn(b.release) {
 		return "It is judged by the rules of " + b.modelled.GroupVersion().String() + ", which can be stricter than those of its own API version."
 	}
 	return ""

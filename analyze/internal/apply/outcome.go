@@ -113,8 +113,8 @@ type Fault struct {
 	Message string
 	// Fix is the remedy, where the kind knows a better one than the cause suggests.
 	Fix string
-	// Assumption is a sentence, if a cluster with other than the usual settings would not refuse,
-	// as with a node port outside the default range. The Outcome's Assumption holds it too.
+	// Assumption is a sentence, if the server might store the object all the same, as one with
+	// another range of node ports would. The Outcome's Assumption holds it too.
 	Assumption string
 }
 

@@ -84,9 +84,9 @@ var identityFields = fieldpath.NewSet(
 
 // fieldsOf returns the fields that applying a manifest came to own.
 func (w *write) fieldsOf(fields manifest.Fields) *fieldpath.Set {
-	if versionOf(fields) != w.resource.version() {
+	if from, to := versionOf(fields), w.resource.version(); from != to {
 		fields, _ = w.resource.convert(fields)
-		for _, sticky := range kinds.Sticky(w.resource.version().Kind) {
+		for _, sticky := range kinds.Sticky(from, to) {
 			fields = tree.With(fields, tree.Path(sticky...), nil)
 		}
 	}

@@ -25,7 +25,7 @@ func NewServer(config Config) *Server { return &Server{config: config} }
 // Apply says what writing the request's New does to a cluster that holds its Old.
 func (s *Server) Apply(request Request) (outcome Outcome) {
 	defer func() {
-		// Kubernetes' merge libraries panic on some malformed input, which fails a real request too.
+		// Kubernetes' libraries panic on some malformed input, which fails a real request too.
 		// The panic's text may quote the object, so only its type is shown.
 		if failure := recover(); failure != nil {
 			outcome = Outcome{

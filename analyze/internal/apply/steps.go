@@ -40,11 +40,11 @@ func (w *write) run() Outcome {
 
 	kind := w.resource.kind()
 	if stored != nil {
-		w.outcome.Before = kind.Present(stored)
+		w.outcome.Before = w.unknown.restore(kind.Present(stored))
 		w.assume(kind.Assumption(after, stored))
 	}
-	w.outcome.After, w.outcome.Faults = kind.Present(after), published(faults)
-	w.outcome.Excused, w.outcome.Assumption = w.unknown.excused, strings.Join(w.assumptions, " ")
+	w.outcome.After, w.outcome.Faults = w.unknown.restore(kind.Present(after)), published(faults)
+	w.outcome.Excused, w.outcome.Assumption = w.unknown.excused(), strings.Join(w.assumptions, " ")
 	return w.outcome
 }
 
@@ -67,7 +67,10 @@ func (w *write) storeOld() manifest.Fields {
 			stored = tree.With(stored, tree.Path("status"), status)
 		}
 	} else {
-		w.lastApplied = old
+		w.lastApplied = w.Old
+		if versionOf(w.New) != w.resource.version() {
+			w.lastApplied = old // New is restated too
+		}
 		var faults []fault
 		stored, faults = w.create(then, old)
 		// That Old exists shows that the cluster has the settings that it needs.

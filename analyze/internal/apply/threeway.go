@@ -65,7 +65,13 @@ func decoded(text []byte, err error) (manifest.Fields, error) {
 }
 
 func strategicMerger(meta strategicpatch.LookupPatchMeta) merger {
-	return func(original, modified, current manifest.Fields) (manifest.Fields, error) {
+	return func(original, modified, current manifest.Fields) (_ manifest.Fields, err error) {
+		defer func() {
+			// The library panics where an item's key is a map or a list, and kubectl fails with it.
+			if recover() != nil {
+				err = errors.New("a merge key is not a scalar")
+			}
+		}()
 		o, m, c, err := encode(original, modified, current)
 		if err != nil {
 			return nil, err

@@ -254,7 +254,12 @@ func checkJobUpdate(job *node, old manifest.Fields) {
 
 func checkCronJob(job *node) {
 	spec := job.at("spec")
-	spec.at("schedule").required().is(cronSchedule)
+	schedule, zone := spec.at("schedule").required().is(cronSchedule), spec.at("timeZone")
+	// A zone in the schedule was never supported, but a CronJob that has one may keep it.
+	tolerated := !job.since(29) || strings.Contains(tree.String(job.review.old, "spec", "schedule"), "TZ")
+	if strings.Contains(schedule.text(), "TZ") && (!tolerated || zone.set()) {
+		schedule.fail("may not name a time zone; use spec.timeZone")
+	}
 	spec.at("timeZone").is(timeZone)
 	spec.at("concurrencyPolicy").oneOf("Allow", "Forbid", "Replace")
 	for _, name := range []string{"startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"} {
@@ -267,8 +272,9 @@ func checkCronJob(job *node) {
 }
 
 func cronSchedule(schedule string) string {
-	if strings.Contains(schedule, "TZ") {
-		return "may not name a time zone; use spec.timeZone"
+	// The parser panics on a zone that nothing follows.
+	if strings.Contains(schedule, "TZ") && !strings.Contains(schedule, " ") {
+		return "must be five cron fields"
 	}
 	if _, err := cron.ParseStandard(schedule); err != nil {
 		return "must be five cron fields (weekdays are 0 to 6) or a macro such as @daily: " + err.Error()

@@ -44,8 +44,8 @@ func Convert(fields manifest.Fields, to schema.GroupVersionKind) manifest.Fields
 
 // Sticky lists the fields that server-side apply does not remove when an object changes its API version,
 // because the conversion fills them in again.
-func Sticky(kind string) [][]string {
-	if kind != "HorizontalPodAutoscaler" {
+func Sticky(from, to schema.GroupVersionKind) [][]string {
+	if to.Kind != "HorizontalPodAutoscaler" || from.Version != "v1" && to.Version != "v1" {
 		return nil
 	}
 	return [][]string{{"spec", "metrics"}, {"spec", cpuTarget}, {"metadata", "annotations", stashPrefix + "metrics"}}

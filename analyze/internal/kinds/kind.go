@@ -40,7 +40,7 @@ type Fault struct {
 	Message, Fix string
 	// Reads are the other values on which the fault rests. For Immutable, they are those that changed.
 	Reads []manifest.Path
-	// Assumption is a sentence, if a cluster with other than the usual settings would not refuse.
+	// Assumption is a sentence, if the server itself might store the object all the same.
 	Assumption string
 }
 

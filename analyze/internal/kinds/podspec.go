@@ -14,11 +14,18 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 )
 
-// checkPodTemplate takes the names of the claim templates, which a StatefulSet's pods get as volumes.
-func checkPodTemplate(template *node, claims ...string) {
-	metadata, spec := template.at("metadata"), template.at("spec")
-	checkLabelsAndAnnotations(metadata)
-	checkPodAnnotations(metadata.at("annotations"), spec)
+func checkPodTemplate(template *node) {
+	checkTemplateMetadata(template)
+	checkTemplateSpec(template.at("spec"), nil)
+}
+
+func checkTemplateMetadata(template *node) {
+	checkLabelsAndAnnotations(template.at("metadata"))
+	checkPodAnnotations(template.down("metadata", "annotations"), template.at("spec"))
+}
+
+// checkTemplateSpec takes the names of the claim templates, which a StatefulSet's pods get as volumes.
+func checkTemplateSpec(spec *node, claims []string) {
 	checkPodSpec(spec, claims)
 	spec.at("ephemeralContainers").forbid("in a pod template")
 }

@@ -64,16 +64,30 @@ func checkStatefulSet(set *node) {
 	// The controller overwrites each pod's hostname and subdomain, so the server does not look at them.
 	template := spec.at("template")
 	template.value = tree.With(tree.With(tree.Map(template.value), tree.Path("spec", "hostname"), nil), tree.Path("spec", "subdomain"), nil)
-	checkPodTemplate(template, claims...)
+	checkTemplateMetadata(template)
+	refusedLate(set, 34, func() { checkTemplateSpec(template.at("spec"), claims) })
+}
+
+// refusedLate runs checks that the server makes only from a given release on. An earlier one stores
+// the StatefulSet and refuses its pods or claims, which is no better, so the faults stand.
+func refusedLate(set *node, since release.Minor, check func()) {
+	first := len(set.review.faults)
+	check()
+	for index := first; index < len(set.review.faults) && !set.since(since); index++ {
+		set.review.faults[index].Assumption = "Kubernetes " + set.review.release.String() +
+			" stores this StatefulSet and then refuses the pods or claims that it makes, which counts as a refusal."
+	}
 }
 
 func checkNewStatefulSet(set *node) {
 	spec := set.at("spec")
-	spec.at("serviceName").optional().is(dnsLabel)
-	for claim := range spec.at("volumeClaimTemplates").items() {
-		claim.down("metadata", "name").required().is(dnsLabel)
-		checkClaimSpec(claim.at("spec"))
-	}
+	refusedLate(set, 33, func() { spec.at("serviceName").optional().is(dnsLabel) })
+	refusedLate(set, 34, func() {
+		for claim := range spec.at("volumeClaimTemplates").items() {
+			claim.down("metadata", "name").required().is(dnsLabel)
+			checkClaimSpec(claim.at("spec"))
+		}
+	})
 }
 
 func checkStatefulSetUpdate(set *node, old manifest.Fields) {
@@ -81,5 +95,8 @@ func checkStatefulSetUpdate(set *node, old manifest.Fields) {
 	spec := set.at("spec")
 	spec.at("serviceName").keep(old, "cannot change, because it is part of every pod's DNS name")
 	spec.at("podManagementPolicy").keep(old, "cannot change, because the order in which a StatefulSet starts and stops pods is fixed when it is created")
+	if !set.since(33) {
+		spec.at("revisionHistoryLimit").keep(old, "cannot change on a StatefulSet before Kubernetes 1.33")
+	}
 	spec.at("volumeClaimTemplates").keep(old, "cannot change, because a StatefulSet never updates the claims that it has made from them")
 }

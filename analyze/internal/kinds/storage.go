@@ -152,8 +152,15 @@ func attributesClassRules() rules {
 
 func driverRules() rules {
 	return rules{
-		checkUpdate: keepFields("cannot change, because volumes were attached and mounted by it",
-			tree.Path("spec", "attachRequired"), tree.Path("spec", "volumeLifecycleModes")),
+		checkUpdate: func(driver *node, old manifest.Fields) {
+			fixed := []string{"attachRequired", "volumeLifecycleModes"}
+			if !driver.since(30) {
+				fixed = append(fixed, "fsGroupPolicy", "podInfoOnMount")
+			}
+			for _, name := range fixed {
+				driver.down("spec", name).keep(old, "cannot change, because volumes were attached and mounted by it")
+			}
+		},
 		check: func(driver *node) {
 			spec := driver.at("spec")
 			spec.at("fsGroupPolicy").oneOf("ReadWriteOnceWithFSType", "File", "None")

@@ -139,7 +139,7 @@ func (l *loading) targetsOf(o operand, namesake *files.Tree) []targets.Target {
 	case o.tree == nil:
 		return []targets.Target{{Name: o.name, New: o.content}}
 	case o.isCollection():
-		return targets.Compare(l.ctx, &files.Tree{Store: files.Empty{}}, o.tree, l.onDisk(namesake))
+		return targets.Compare(l.ctx, files.Empty(), o.tree, l.onDisk(namesake))
 	}
 	return []targets.Target{targets.Root(l.ctx, o.tree, l.onDisk(namesake))}
 }

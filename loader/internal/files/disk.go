@@ -10,21 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 )
 
-// Disk is the Store of a folder, given by its absolute path without links.
+// Disk reads a folder, given by its absolute path without links.
 type Disk string
-
-// OnDisk returns the tree of a folder as the user named it.
-func OnDisk(dir string) (*Tree, error) {
-	root, err := RealPath(dir)
-	if err != nil {
-		return nil, err
-	}
-	return &Tree{Store: &remembered{Store: Disk(root)}, Root: root, Label: filepath.ToSlash(dir)}, nil
-}
 
 // RealPath makes name absolute and free of links.
 func RealPath(name string) (string, error) {
@@ -38,7 +27,7 @@ func RealPath(name string) (string, error) {
 // Absolute gives the operating system's path for name.
 func (d Disk) Absolute(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
 
-// Read implements Store. It refuses pipes and devices, which might never end.
+// Read returns a file's content. It refuses pipes and devices, which might never end.
 func (d Disk) Read(name string) ([]byte, error) {
 	if info, err := os.Stat(d.Absolute(name)); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, errors.New("not a regular file")
@@ -75,7 +64,7 @@ func ReadAll(reader io.Reader, size int64) ([]byte, error) {
 	return buffer.Bytes(), nil
 }
 
-// Resolve implements Store.
+// Resolve follows symbolic links.
 func (d Disk) Resolve(name string) (string, bool, error) {
 	info, err := os.Stat(d.Absolute(name))
 	if err != nil {
@@ -85,84 +74,31 @@ func (d Disk) Resolve(name string) (string, bool, error) {
 	return Relative(string(d), target), info.IsDir(), err
 }
 
-// List implements Store. A folder that cannot be listed stands for its files, with a final slash.
-func (d Disk) List(dir string) []string {
+// List returns the files below a folder, sorted. A folder that cannot be listed stands for its files, with a final slash.
+func (d Disk) List(dir string) []string { return d.walk(dir, func(string, fs.DirEntry) {}) }
+
+func (d Disk) walk(dir string, visit func(name string, entry fs.DirEntry)) []string {
 	var names []string
-	var walk func(dir string)
-	walk = func(dir string) {
+	var enter func(dir string)
+	enter = func(dir string) {
 		entries, err := os.ReadDir(d.Absolute(dir))
 		if errors.Is(err, fs.ErrPermission) {
 			names = append(names, dir+"/")
 		}
 		for _, entry := range entries {
-			switch name := path.Join(dir, entry.Name()); {
-			case !entry.IsDir():
+			name := path.Join(dir, entry.Name())
+			visit(name, entry)
+			if !entry.IsDir() {
 				names = append(names, name)
-			case entry.Name() != ".git" && entry.Name() != "node_modules":
-				walk(name)
+			} else if entry.Name() != ".git" && entry.Name() != "node_modules" {
+				enter(name)
 			}
 		}
 	}
-	walk(dir)
+	enter(dir)
 	slices.Sort(names)
 	return names
 }
 
 // IsUnlisted reports whether a name from List stands for a folder that could not be listed.
 func IsUnlisted(name string) bool { return strings.HasSuffix(name, "/") }
-
-// Ignored implements Store.
-func (Disk) Ignored(string) []string { return nil }
-
-// Prefetch implements Store.
-func (Disk) Prefetch([]string) {}
-
-// Empty is the Store of a side that has no files.
-type Empty struct{ Disk }
-
-// Read implements Store.
-func (Empty) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
-
-// Resolve implements Store.
-func (Empty) Resolve(string) (string, bool, error) { return "", false, fs.ErrNotExist }
-
-// List implements Store.
-func (Empty) List(string) []string { return nil }
-
-// remembered is a Store that asks the disk only once about each name.
-type remembered struct {
-	Store
-	contents parallel.Memo[string, content]
-	targets  parallel.Memo[string, target]
-}
-
-type content struct {
-	data []byte
-	err  error
-}
-
-type target struct {
-	name  string
-	isDir bool
-	err   error
-}
-
-func (r *remembered) Read(name string) ([]byte, error) {
-	found := r.contents.Get(name, func() (c content) {
-		c.data, c.err = r.Store.Read(name)
-		return c
-	})
-	return found.data, found.err
-}
-
-func (r *remembered) Resolve(name string) (string, bool, error) {
-	found := r.targets.Get(name, func() (t target) {
-		t.name, t.isDir, t.err = r.Store.Resolve(name)
-		return t
-	})
-	return found.name, found.isDir, found.err
-}
-
-func (r *remembered) Prefetch(names []string) {
-	parallel.Each(names, func(name string) { _, _ = r.Read(name) })
-}

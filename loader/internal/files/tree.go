@@ -35,6 +35,8 @@ type Store interface {
 	Resolve(name string) (target string, isDir bool, err error)
 	// List returns the files below a folder, sorted. It does not enter linked folders.
 	List(dir string) []string
+	// Lists reports, without asking the disk, whether List has given name.
+	Lists(name string) bool
 	// Ignored returns the files at or below name that List leaves out because git ignores them.
 	Ignored(name string) []string
 	// Prefetch says that these files are about to be read.

@@ -110,6 +110,7 @@ func (k kustomization) afterBuild(result render.Result) render.Result {
 	for i, omission := range result.Omissions {
 		result.Omissions[i].Overlay = render.Digest([]byte(omission.Overlay), document.Encode([]any{k.variables, k.spec.CommonMetadata}))
 	}
+	result.Omissions = append(result.Omissions, k.variables.withheld(result.Objects)...)
 	return result
 }
 

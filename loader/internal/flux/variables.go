@@ -3,6 +3,8 @@ package flux
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
@@ -28,8 +30,8 @@ type postBuild struct {
 type variables struct {
 	Enabled bool
 	Known   map[string]string
-	// Secret are the variables that a Secret sets, which are never substituted.
-	Secret map[string]bool
+	// Secret has a digest for each variable that a Secret sets. Those are never substituted.
+	Secret map[string]string
 	// Open says that some source is out of sight, so a variable with a default may yet be set.
 	Open bool
 
@@ -39,15 +41,17 @@ type variables struct {
 func gather(owner *manifest.Object, settings postBuild, find Finder) variables {
 	v := variables{
 		Enabled: len(settings.Substitute)+len(settings.SubstituteFrom) > 0,
-		Known:   map[string]string{}, Secret: map[string]bool{}, places: map[string]func() manifest.Location{},
+		Known:   map[string]string{}, Secret: map[string]string{}, places: map[string]func() manifest.Location{},
 	}
 	set := func(values map[string]any, object *manifest.Object, keys ...string) {
 		for name, value := range values {
 			delete(v.Known, name)
-			text := strings.ReplaceAll(fmt.Sprint(value), "\n", "")
-			if v.Secret[name] = object.Kind == "Secret" || strings.HasPrefix(text, "ENC["); !v.Secret[name] && value != nil {
+			delete(v.Secret, name)
+			v.places[name] = func() manifest.Location { return object.Source.Locate(manifest.Path{}.Field(keys...).Field(name)) }
+			if text := strings.ReplaceAll(fmt.Sprint(value), "\n", ""); object.Kind == "Secret" || strings.HasPrefix(text, "ENC[") {
+				v.Secret[name] = render.Digest([]byte(text))
+			} else if value != nil {
 				v.Known[name] = text
-				v.places[name] = func() manifest.Location { return object.Source.Locate(manifest.Path{}.Field(keys...).Field(name)) }
 			}
 		}
 	}
@@ -89,6 +93,28 @@ func (v variables) substitute(object *manifest.Object) (*manifest.Object, *docum
 		"this "+object.Kind+" is not a valid object once Flux has substituted its variables; a value may need quotes"))
 }
 
+// withheld stands for the variables from Secrets that some objects use, so that a new value does not go unnoticed.
+func (v variables) withheld(objects []*manifest.Object) (omissions []render.Omission) {
+	if len(v.Secret) == 0 {
+		return nil
+	}
+	used := map[string]bool{}
+	for _, object := range objects {
+		for _, match := range variableName().FindAllSubmatch(object.Text, -1) {
+			used[string(match[1])] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.Secret)) {
+		if used[name] {
+			omissions = append(omissions, render.Omission{
+				Subject: "the variable " + name, Content: v.Secret[name], OnlyEdits: true, Location: v.places[name](),
+				Reason: "kdiff does not substitute secret values", Fix: "check by hand the fields that use it, or move it to a ConfigMap if it is no secret",
+			})
+		}
+	}
+	return omissions
+}
+
 // expand leaves an expression as it is unless its value is certain.
 func (v variables) expand(text string) string {
 	var out strings.Builder
@@ -107,7 +133,7 @@ func (v variables) expand(text string) string {
 		expression, isCertain := "$"+rest[:end+1], true
 		value, err := envsubst.Eval(expression, func(name string) (string, bool) {
 			value, isKnown := v.Known[name]
-			isCertain = isCertain && (isKnown || !v.Open && !v.Secret[name] && hasDefault(expression, name))
+			isCertain = isCertain && (isKnown || !v.Open && v.Secret[name] == "" && hasDefault(expression, name))
 			return value, true
 		})
 		if err != nil || !isCertain {

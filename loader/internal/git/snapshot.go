@@ -136,6 +136,9 @@ func (s *Snapshot) List(dir string) []string {
 	return s.names[first:end:end]
 }
 
+// Lists implements files.Store.
+func (s *Snapshot) Lists(name string) bool { return s.entries[name].kind != 0 }
+
 // Ignored implements files.Store.
 func (s *Snapshot) Ignored(name string) []string {
 	if _, err := os.Lstat(s.disk.Absolute(name)); err != nil || !files.Within(name, ".") {

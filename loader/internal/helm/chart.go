@@ -92,7 +92,7 @@ func (c *chart) gather(dir, prefix string, depth int) {
 		switch target, isDir, err := c.tree.Resolve(name); {
 		case isDir:
 			c.gather(target, key+"/", depth+1)
-		case err == nil && !isDocumentation(files.Relative(dir, name)):
+		case err == nil && !isBystander(files.Relative(dir, name)):
 			c.files[key] = chartFile{name: target}
 		}
 	}
@@ -110,8 +110,10 @@ func (c *chart) gather(dir, prefix string, depth int) {
 	}
 }
 
-func isDocumentation(key string) bool {
-	return !strings.Contains(key, "/") && (strings.HasPrefix(key, "README") || strings.HasPrefix(key, "CHANGELOG"))
+// isBystander reports whether a file is about the chart, or about its repository, and no part of it.
+func isBystander(key string) bool {
+	top, _, _ := strings.Cut(key, "/")
+	return path.Ext(top) == ".md" || strings.HasPrefix(top, "README") || top == "LICENSE" || top[0] == '.' && top != ".helmignore"
 }
 
 var exactVersion = document.Pattern(`^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)

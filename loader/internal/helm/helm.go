@@ -40,6 +40,8 @@ type Release struct {
 	Values []Values
 	// Flags are further flags of helm template, each in the form --flag=value.
 	Flags []string
+	// Alone says that nothing in the tree tells how the chart is installed, so any values file in it may be in use.
+	Alone bool
 }
 
 // Values is the content of a values file.

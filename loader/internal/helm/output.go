@@ -3,12 +3,14 @@ package helm
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -64,7 +66,27 @@ func (c *chart) objects(first, second []byte, release Release) render.Result {
 			Reason: "helm upgrade does not apply it", Fix: "apply the CRDs yourself, and compare the two folders with kdiff OLD NEW", Location: c.place(),
 		})
 	}
+	if release.Alone {
+		result.Omissions = append(result.Omissions, c.unusedValues(release)...)
+	}
 	return result
+}
+
+// unusedValues stands for the values files beside Chart.yaml that the render did not take.
+func (c *chart) unusedValues(release Release) (omissions []render.Omission) {
+	for _, key := range slices.Sorted(maps.Keys(c.files)) {
+		if key == "values.yaml" || strings.Contains(key, "/") || !strings.Contains(key, "values") || !files.IsYAML(key) {
+			continue
+		}
+		file := c.open(key)
+		if !slices.ContainsFunc(release.Values, func(values Values) bool { return values.Locate != nil && values.Locate(nil).File == file.Name }) {
+			omissions = append(omissions, render.Omission{
+				Subject: key, Content: render.Digest(file.Text), OnlyEdits: true, Location: manifest.Location{File: file.Name, Line: 1},
+				Reason: "the chart was rendered without it", Fix: "pass --values " + file.Name,
+			})
+		}
+	}
+	return omissions
 }
 
 // open returns a file of the chart. Chart.yaml, with no text, stands in for one that is in an archive.

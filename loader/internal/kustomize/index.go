@@ -67,13 +67,8 @@ func (n *Node) OnlyGathers() bool {
 // Node returns the kustomization in a folder, or nil.
 func (x *Index) Node(dir string) *Node {
 	return x.nodes.Get(dir, func() *Node {
-		node := &Node{}
-		for _, name := range fileNames {
-			if name = path.Join(dir, name); x.Tree.IsFile(name) {
-				node.names = append(node.names, name)
-			}
-		}
-		if node.names == nil {
+		node := &Node{names: x.filesIn(dir)}
+		if len(node.names) == 0 {
 			return nil
 		}
 		node.parsedSpec = x.parse(node.names[0])
@@ -83,6 +78,16 @@ func (x *Index) Node(dir string) *Node {
 		x.addReferences(node, dir, node.spec)
 		return node
 	})
+}
+
+// filesIn asks the disk only about a folder that lists no kustomization, since a large tree has thousands.
+func (x *Index) filesIn(dir string) []string {
+	names := make([]string, len(fileNames))
+	for i, name := range fileNames {
+		names[i] = path.Join(dir, name)
+	}
+	isListed := slices.ContainsFunc(names, x.Tree.Lists)
+	return slices.DeleteFunc(names, func(name string) bool { return isListed && !x.Tree.Lists(name) || !x.Tree.IsFile(name) })
 }
 
 func (x *Index) parse(name string) parsedSpec {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/parallel"
@@ -229,57 +228,4 @@ func surprisesOf(object *manifest.Object) []manifest.Gap {
 		}
 	}
 	return nil
-}
-
-// omissionGaps describes the left-out parts that differ, and says whether objects may have gone into one.
-func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, hidesObjects bool) {
-	if after.Failed {
-		return nil, false
-	}
-	report := func(part Omission, change string) {
-		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + change + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
-	}
-	arrival := "was added "
-	if p.Alone {
-		arrival = "is used "
-	}
-	unpaired := slices.Clone(before.Omissions)
-	for _, part := range after.Omissions {
-		i := slices.IndexFunc(unpaired, func(old Omission) bool { return old.Subject == part.Subject })
-		if i < 0 {
-			report(part, strings.TrimSpace(arrival+atVersion(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
-			continue
-		}
-		switch old := unpaired[i]; {
-		case old.Version != part.Version:
-			report(part, fmt.Sprintf("changed from %s to %s", versionName(old.Version), versionName(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
-		case old.Content != part.Content:
-			report(part, strings.TrimSpace("has other settings or files "+atVersion(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
-		case old.Overlay != part.Overlay:
-			report(part, "gets other patches or transformations")
-		}
-		unpaired = slices.Delete(unpaired, i, i+1)
-	}
-	for _, part := range unpaired {
-		part.Location.Excerpt = ""
-		report(part, "was removed")
-	}
-	return gaps, hidesObjects
-}
-
-func atVersion(version string) string {
-	if version == "" {
-		return ""
-	}
-	return "at version " + version
-}
-
-func versionName(version string) string {
-	if version == "" {
-		return "no fixed version"
-	}
-	return version
 }

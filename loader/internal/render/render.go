@@ -2,8 +2,6 @@
 package render
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -42,31 +40,6 @@ func (r *Result) Add(other Result) {
 	r.Faults = append(r.Faults, other.Faults...)
 	r.Omissions = append(r.Omissions, other.Omissions...)
 	r.Failed = r.Failed || other.Failed
-}
-
-// Omission is a part that was left out, such as a remote base.
-type Omission struct {
-	// Subject names the part without its version. It pairs the two sides.
-	Subject string
-	Version string
-	// Content is a digest of the part's own files and settings.
-	Content string
-	// Overlay is a digest of what is applied on top of the part's objects.
-	Overlay string
-	// Reason completes "Subject changed, and ...".
-	Reason, Fix string
-	// HoldsObjects says that objects may move into or out of the part.
-	HoldsObjects bool
-	Location     manifest.Location
-}
-
-// Digest condenses content for comparison between the sides. It is never shown.
-func Digest(parts ...[]byte) string {
-	hash := sha256.New()
-	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
-	}
-	return string(hash.Sum(nil))
 }
 
 // Locator says where a value of a rendered object comes from.

@@ -149,7 +149,7 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 	}
 	var parts []*pair
 	for i, p := range pairs {
-		if targets[i].New.Failed && (targets[i].Old.Failed || c.before.Tree.Store == files.Store(files.Empty{})) {
+		if targets[i].New.Failed && (targets[i].Old.Failed || c.before.Tree.IsEmpty()) {
 			parts = append(parts, c.partsOf(p)...)
 		}
 	}

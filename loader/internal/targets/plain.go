@@ -1,10 +1,12 @@
 package targets
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -58,8 +60,10 @@ func (c *comparison) plainTargets(pairs []*pair) []Target {
 		if !file.isNew && touched[file.name] {
 			tree = c.before.Tree
 		}
-		if file.Result = render.Found(tree, file.name); !touched[file.name] {
-			file.Faults = nil
+		if touched[file.name] {
+			file.Result = render.Found(tree, file.name)
+		} else if data, _ := tree.Read(file.name); bytes.Contains(data, []byte("apiVersion")) || document.IsWide(data) {
+			file.Objects = render.Found(tree, file.name).Objects
 		}
 	})
 	plain = slices.DeleteFunc(plain, func(file plainFile) bool { return len(file.Objects)+len(file.Faults) == 0 })

@@ -156,7 +156,7 @@ func (s *side) bare(dir string) *member {
 	case node != nil:
 		return &member{Unit: s.Kustomization(kustomize.Request{Dir: dir}), side: s, key: dir, cluster: dir}
 	case helm.IsChart(s.Tree, dir):
-		release := helm.Release{Dir: dir, Values: s.comparison.HelmValues(s.Tree), Flags: []string{"--skip-tests"}}
+		release := helm.Release{Dir: dir, Values: s.comparison.HelmValues(s.Tree), Flags: []string{"--skip-tests"}, Alone: true}
 		return &member{Unit: s.Chart(release), side: s, key: dir, cluster: dir}
 	}
 	return nil

@@ -48,7 +48,7 @@ func (e *edit) refusedUpdate(faults []apply.Fault) finding {
 	f, changes := e.aboutFaults(faults)
 	why := fault.Path.String() + " " + fault.Message
 	if len(changes) > 0 && e.inClaimTemplates(fault.Path) {
-		why = e.topic(changes[0]) + ", and " + why
+		why = changes[0].Path.String() + " changes, and claim templates cannot"
 	}
 	if len(faults) > 1 {
 		why += fmt.Sprintf(" (and %s)", counted(len(faults)-1, "more field"))

@@ -19,11 +19,8 @@ type printer func([]analyze.LabeledObject) (string, error)
 
 var objectPrinters = map[string]printer{
 	"name": lines(func(o analyze.LabeledObject) []string { return []string{o.Name} }),
-	"yaml": documents("---\n", func(object manifest.Fields) ([]byte, error) { return yaml.Marshal(object) }),
-	"json": documents("", func(object manifest.Fields) ([]byte, error) {
-		text, err := json.MarshalIndent(object, "", "    ")
-		return append(text, '\n'), err
-	}),
+	"yaml": documents("---\n", asYAML),
+	"json": documents("", asJSON),
 	"patch": lines(func(o analyze.LabeledObject) []string {
 		text, _ := json.Marshal(o.Patch) // labels always encode
 		return []string{string(text)}
@@ -31,6 +28,29 @@ var objectPrinters = map[string]printer{
 }
 
 var printOutcomes = lines(func(o analyze.LabeledObject) []string { return []string{o.Name + " " + string(o.Outcome)} })
+
+// asJSON spells as an escape whatever a terminal or a CI runner would act on.
+func asJSON(object manifest.Fields) (string, error) {
+	data, err := json.MarshalIndent(object, "", "    ")
+	return plainLines(strings.NewReplacer("##", `#\u0023`, "\x7f", `\u007f`).Replace(string(data))), err
+}
+
+// asYAML falls back on JSON, which is YAML too, where only escapes make the text safe.
+func asYAML(object manifest.Fields) (string, error) {
+	data, err := yaml.Marshal(object)
+	if text := strings.ReplaceAll(string(data), "\t", " "); plainLines(strings.TrimSuffix(text, "\n")) != text {
+		return asJSON(object)
+	}
+	return string(data), err
+}
+
+func plainLines(text string) string {
+	var safe strings.Builder
+	for line := range strings.SplitSeq(text, "\n") {
+		safe.WriteString(report.Plain(line) + "\n")
+	}
+	return safe.String()
+}
 
 func lines(of func(analyze.LabeledObject) []string) printer {
 	return func(objects []analyze.LabeledObject) (string, error) {
@@ -44,7 +64,7 @@ func lines(of func(analyze.LabeledObject) []string) printer {
 	}
 }
 
-func documents(separator string, encode func(manifest.Fields) ([]byte, error)) printer {
+func documents(separator string, encode func(manifest.Fields) (string, error)) printer {
 	return func(objects []analyze.LabeledObject) (string, error) {
 		texts := make([]string, len(objects))
 		for i, o := range objects {
@@ -55,7 +75,7 @@ func documents(separator string, encode func(manifest.Fields) ([]byte, error)) p
 			if err != nil {
 				return "", err
 			}
-			texts[i] = string(text)
+			texts[i] = text
 		}
 		return strings.Join(texts, separator), nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -49,7 +50,7 @@ func handlingOf(delivery manifest.Delivery, was, now manifest.Fields) handling {
 	case manifest.Helm, manifest.Helm3:
 		return helmHandling(delivery, marks)
 	case manifest.ArgoCD:
-		return argoHandling(delivery, marks)
+		return argoHandling(delivery, marks, tree.String(now, "kind"))
 	case manifest.Flux:
 		return fluxHandling(delivery, marks)
 	}
@@ -109,7 +110,7 @@ func helmHandling(delivery manifest.Delivery, marks markers) handling {
 	return h
 }
 
-func argoHandling(delivery manifest.Delivery, marks markers) handling {
+func argoHandling(delivery manifest.Delivery, marks markers, kind string) handling {
 	const options = "argocd.argoproj.io/sync-options"
 	option := func(name string, forApplication bool) string {
 		return cmp.Or(marks.find(options, name+"=true"),
@@ -127,6 +128,8 @@ func argoHandling(delivery manifest.Delivery, marks markers) handling {
 	force := option("Force", delivery.Force)
 	switch {
 	case option("Replace", delivery.Replace) != "":
+		// Argo CD only ever updates these two, since deleting one takes everything in it along.
+		force = when(kind != graph.CRD.Kind && kind != graph.Namespace.Kind, force)
 		h.mode, h.alwaysRecreated = apply.Replace, force != ""
 	case option("ServerSideApply", delivery.ServerSide) != "":
 		// kubectl has no --force for a server-side apply.

@@ -52,6 +52,7 @@ func TestMarkers(t *testing.T) {
 		"Argo Force and Replace": {argo, newReplicas, argoOptions + `"Force=true, Replace=true"`, Replace, recreated},
 		"Argo Force on a claim":  {argo, newClass, argoOptions + `"Force=true,Replace=true"`, Replace, lost + " " + refused},
 		"Argo app-wide Force":    {manifest.Delivery{Applier: manifest.ArgoCD, Force: true, Replace: true}, newImage, "", Replace, recreated},
+		"Argo Force on a CRD":    {argo, editing(widgetCRD, "maximum: 9", "maximum: 99"), argoOptions + `"Force=true,Replace=true"`, Update, ""},
 		"Argo merge":             {argo, twinPort, "", Update, "change-ignored/warning"},
 		"Argo ServerSideApply":   {argo, twinPort, argoOptions + "ServerSideApply=true", Update, ""},
 		"Argo opt out":           {manifest.Delivery{Applier: manifest.ArgoCD, ServerSide: true}, twinPort, argoOptions + "ServerSideApply=false", Update, "change-ignored/warning"},

@@ -149,6 +149,14 @@ func TestLeftovers(t *testing.T) {
 			name: "only a patch clears it", old: old, new: recreate, modes: serverSide, want: "replace; leftover spec.strategy.rollingUpdate",
 			says: `-n default deployment web --type=merge -p '{"spec":{"strategy":{"rollingUpdate":null,"type":"Recreate"}}}'`,
 		},
+		{
+			name: "one that cannot change", old: service("clusterIP: None, ports: [{port: 80}]"), new: service("type: NodePort, ports: [{port: 80}]"),
+			want: "replace; immutable spec.clusterIP",
+		},
+		{
+			name: "a CRD's rule is none", want: "replace; immutable spec.engine",
+			old: object("example.com/v1", "Database", "spec: {engine: mysql}"), new: object("example.com/v1", "Database", "spec: {engine: postgres}"),
+		},
 		{name: "replace keeps nothing", old: old, new: recreate, modes: []Mode{Replace}, want: "update"},
 	})
 }
@@ -194,6 +202,20 @@ func TestClusterSettings(t *testing.T) {
 		{name: "node port in use", old: service(low), new: service(low + ", selector: {app: web}"), want: "update"},
 		{name: "new dual stack", new: service(dual), want: "invalid; bad spec.ipFamilyPolicy; assumed"},
 		{name: "dual stack in use", old: service(dual), new: service(dual + ", selector: {app: web}"), want: "update"},
+		{
+			name: "volume left to the controller", modes: serverSide, want: "unchanged",
+			old: object("v1", "PersistentVolumeClaim", "spec: {volumeName: '', accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
+			new: object("v1", "PersistentVolumeClaim", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
+		},
+		{
+			name: "kind without rules", want: "update; assumed",
+			old: object("coordination.k8s.io/v1", "Lease", ""), new: object("coordination.k8s.io/v1", "Lease", "spec: {holderIdentity: web}"),
+		},
+		{
+			name: "device request", want: "replace; immutable spec; assumed",
+			old: object("resource.k8s.io/v1", "ResourceClaim", "spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}"),
+			new: object("resource.k8s.io/v1", "ResourceClaim", "spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, count: 2}}]}}"),
+		},
 		{name: "no CRD", old: object("example.com/v1", "Cache", "spec: {size: 1}"), new: object("example.com/v1", "Cache", "spec: {}"), want: "update; assumed"},
 		{name: "old never existed", old: service(""), new: service("ports: [{port: 80}]"), want: "create; old spec.ports"},
 	})

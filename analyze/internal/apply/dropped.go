@@ -128,10 +128,7 @@ func (w *write) explain(edit kinds.Edit) kinds.Explanation {
 		for _, side := range []manifest.Fields{w.New, w.lastApplied} {
 			for _, list := range w.resource.kind().Unmergeable(side) {
 				if edit.Path.HasPrefix(tree.Named(side, list.Path)) {
-					return kinds.Explanation{
-						Reason: "the list " + list.Message,
-						Fix:    "write the object once with kubectl replace, or use kubectl apply --server-side",
-					}
+					return kinds.Explanation{Reason: "the list " + list.Message, Fix: w.repeatedKeyFix()}
 				}
 			}
 		}
@@ -143,6 +140,14 @@ func (w *write) explain(edit kinds.Edit) kinds.Explanation {
 		}
 	}
 	return kinds.Explanation{Reason: "the server sets this value itself", Fix: "remove it from the manifest"}
+}
+
+// repeatedKeyFix offers server-side apply where that can tell the items apart, as it does ports by their protocol.
+func (w *write) repeatedKeyFix() string {
+	if _, err := toTyped(w.resource, w.New); err != nil {
+		return "give each item a key of its own"
+	}
+	return "write the object once with kubectl replace, or use kubectl apply --server-side"
 }
 
 func (w *write) leftUnset(path manifest.Path) bool {

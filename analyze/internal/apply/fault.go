@@ -54,6 +54,10 @@ func published(faults []fault) []Fault {
 	return slices.Clip(kept)
 }
 
+func (f fault) same(other fault) bool {
+	return f.Message == other.Message && samePath(f.Path, other.Path)
+}
+
 func samePath(a, b manifest.Path) bool { return len(a) == len(b) && a.HasPrefix(b) }
 
 func overlap(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }

@@ -20,24 +20,35 @@ func (w *write) blameLeftovers(faults []fault, stored, updated, created manifest
 	if updated == nil || !slices.ContainsFunc(faults, func(f fault) bool { return f.Cause == BadValue }) {
 		return faults
 	}
-	recheck := func(object manifest.Fields) func(fault) bool {
-		object, _ = w.resource.read(object, stored)
-		found := w.unknown.excuse(w.resource.update(object, stored), object)
-		return func(f fault) bool {
-			return slices.ContainsFunc(found, func(other fault) bool { return other.Message == f.Message && samePath(other.Path, f.Path) })
-		}
-	}
-	suspects, inUpdated := keptValues(nil, updated, created, w.New), recheck(updated)
+	suspects, whole := keptValues(nil, updated, created, w.New), w.recheck(updated, stored)
 	for _, suspect := range suspects[:min(len(suspects), mostSuspects)] {
 		fresh, _ := tree.At(created, suspect)
-		inCleared := recheck(tree.With(updated, suspect, fresh))
+		remaining := w.recheck(tree.With(updated, suspect, fresh), stored)
+		fixed := slices.IndexFunc(remaining, func(f fault) bool { return f.Cause == Immutable && samePath(f.Path, suspect) })
 		for index, f := range faults {
-			if f.Cause == BadValue && inUpdated(f) && !inCleared(f) {
+			switch {
+			case f.Cause != BadValue || !slices.ContainsFunc(whole, f.same) || slices.ContainsFunc(remaining, f.same):
+			case fixed >= 0:
+				// The value was kept because it cannot change, and that is the real obstacle.
+				faults[index] = remaining[fixed]
+			default:
 				faults[index] = w.leftover(suspect, f, stored)
 			}
 		}
 	}
+	for index, f := range faults {
+		// A CRD's rule that only an update breaks is one that compares with the old value.
+		if f.Cause == BadValue && f.wholeValue {
+			faults[index].Cause = Immutable
+		}
+	}
 	return faults
+}
+
+// recheck returns the faults of an object that takes the place of stored.
+func (w *write) recheck(object, stored manifest.Fields) []fault {
+	object, _ = w.resource.read(object, stored)
+	return w.unknown.excuse(w.resource.update(object, stored), object)
 }
 
 // keptValues lists the outermost values of updated that the manifest does not give and a creation would not have.
@@ -89,14 +100,14 @@ func (w *write) clearing(path manifest.Path, stored manifest.Fields) string {
 	if w.Namespace != "" {
 		target = "-n " + w.Namespace + " " + target
 	}
-	if patch, ok := w.clearingPatch(path); ok {
+	if patch, ok := w.clearingPatch(path, stored); ok {
 		return fmt.Sprintf("make this one change by hand, then apply again:\nkubectl patch %s --type=merge -p '%s'", target, patch)
 	}
 	return "write the object once with kubectl replace, which keeps nothing of the stored one, then apply again"
 }
 
 // clearingPatch removes a leftover and, in the same write, sets the plain values beside it that it clashes with.
-func (w *write) clearingPatch(path manifest.Path) (string, bool) {
+func (w *write) clearingPatch(path manifest.Path, stored manifest.Fields) (string, bool) {
 	if slices.ContainsFunc(path, func(step manifest.Step) bool { return step.IsItem }) || versionOf(w.New).Kind == "Secret" {
 		return "", false
 	}
@@ -109,6 +120,10 @@ func (w *write) clearingPatch(path manifest.Path) (string, bool) {
 			edit[name] = value
 		}
 	}
+	patched := stored
+	for name, value := range edit {
+		patched = tree.With(patched, parent.Field(name), value)
+	}
 	text, err := json.Marshal(tree.With(nil, parent, edit))
-	return string(text), err == nil && !strings.Contains(string(text), "'")
+	return string(text), err == nil && !strings.Contains(string(text), "'") && len(w.recheck(patched, stored)) == 0
 }

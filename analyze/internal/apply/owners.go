@@ -28,7 +28,7 @@ const managerSeparator = "\x00"
 func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields, inherited []string) {
 	own := fieldpath.NewSet()
 	if w.lastApplied != nil {
-		own = w.fieldsOf(w.lastApplied)
+		own = w.fieldsOf(withoutAllocated(w.lastApplied, current))
 	}
 	owners = fieldpath.ManagedFields{}
 	entries := tree.List(w.Old, "metadata", "managedFields")
@@ -63,6 +63,16 @@ func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields,
 		owners["before-first-apply"] = fieldpath.NewVersionedSet(w.fieldsOf(current).Difference(identityFields), onlyVersion, false)
 	}
 	return owners, inherited
+}
+
+// withoutAllocated takes out the fields that a manifest left empty, and that went to whoever filled them in.
+func withoutAllocated(fields, current manifest.Fields) manifest.Fields {
+	for name, value := range tree.Map(current, "spec") {
+		if value == kinds.Allocated {
+			fields = tree.With(fields, tree.Path("spec", name), nil)
+		}
+	}
+	return fields
 }
 
 // withParents lets a struct go with its last owned field, where no schema says which maps are structs.

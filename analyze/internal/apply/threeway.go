@@ -116,7 +116,7 @@ func (w *write) mergeFault(current, fields manifest.Fields) fault {
 		if lists := w.resource.kind().Unmergeable(side); len(lists) > 0 {
 			found := fromKind(lists)[0]
 			found.Path = tree.Named(side, found.Path)
-			found.Fix = "give each item a key of its own, or write the object once with kubectl replace"
+			found.Fix = w.repeatedKeyFix()
 			return found
 		}
 	}

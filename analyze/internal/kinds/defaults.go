@@ -18,7 +18,7 @@ var typeDefaults = sync.OnceValue(func() defaulters {
 	for _, group := range []defaulters{
 		podDefaults(), volumeDefaults(), appsDefaults(), batchDefaults(), claimDefaults(), serviceDefaults(), storageDefaults(),
 		configDefaults(), quotaDefaults(), rbacDefaults(), networkingDefaults(), autoscalingDefaults(), schedulingDefaults(),
-		extensionDefaults(), endpointDefaults(),
+		extensionDefaults(), endpointDefaults(), deviceDefaults(),
 	} {
 		maps.Copy(all, group)
 	}

@@ -57,6 +57,8 @@ type rules struct {
 	name format
 	// anyFinalizer lets a finalizer do without a domain.
 	anyFinalizer bool
+	// createsStatus lets a new object bring its own status.
+	createsStatus bool
 	// defaultsIn fills in the defaults that only some releases have.
 	defaultsIn func(object manifest.Fields, minor release.Minor)
 	// prepare resets what users may not set, and fills in what the server allocates.
@@ -123,7 +125,7 @@ func (k *Kind) HasStatus() bool { return k.shape.fields["status"] != nil }
 
 // Prepare turns a defaulted object into what a creation stores, in place.
 func (k *Kind) Prepare(object manifest.Fields, minor release.Minor) {
-	if k.HasStatus() {
+	if k.HasStatus() && !k.createsStatus {
 		object["status"] = k.shape.fields["status"].shape.zero()
 	}
 	if k.prepare != nil {

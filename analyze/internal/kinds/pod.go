@@ -244,7 +244,8 @@ func checkGatedPlacement(spec *node, was manifest.Fields) {
 	toTerms := []string{"affinity", "nodeAffinity", requiredTerms, "nodeSelectorTerms"}
 	terms, before := spec.down(toTerms...), mapsIn(was, toTerms...)
 	narrowed := slices.EqualFunc(mapsIn(terms.value), before, func(term, old manifest.Fields) bool {
-		return startsWith(term, old, "matchExpressions") && startsWith(term, old, "matchFields")
+		// An empty term matches no node, so adding to it would widen the choice.
+		return (len(old) > 0 || len(term) == 0) && startsWith(term, old, "matchExpressions") && startsWith(term, old, "matchFields")
 	})
 	if len(before) > 0 && !narrowed {
 		terms.keepAs(tree.Get(was, toTerms...), reason)

@@ -57,8 +57,7 @@ func rulesFor(gvk schema.GroupVersionKind) rules {
 	if own := kindRules[gvk.GroupKind().String()]; own != nil {
 		return own()
 	}
-	// The formats of the other kinds' names vary, and every name is a path segment.
-	return rules{name: pathSegment, anyFinalizer: true}
+	return otherRules(gvk.Kind)
 }
 
 // Modelled returns the version of a built-in kind whose rules stand for gvk, and those rules.

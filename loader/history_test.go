@@ -59,12 +59,15 @@ func play(t *testing.T, archive *txtar.Archive) {
 	repo.commit()
 	var options loader.Options
 	var paths []string
+	isWhole := true
+	var everything map[string]string
 	for i, entry := range archive.Files {
 		verb, rest, _ := strings.Cut(entry.Name, " ")
 		first, second, _ := strings.Cut(rest, " ")
 		switch verb {
 		case "options":
 			options, paths = parseOptions(t, repo, string(entry.Data))
+			isWhole = len(entry.Data) == 0
 		case "edit":
 			lines := strings.Split(strings.TrimSuffix(string(entry.Data), "\n"), "\n")
 			for ; len(lines) > 1; lines = lines[2:] {
@@ -78,6 +81,7 @@ func play(t *testing.T, archive *txtar.Archive) {
 			check(t, os.Symlink(first, repo.prepare(second)))
 		case "commit":
 			repo.commit()
+			everything = repo.renderAll()
 		case "want":
 			got := describe(loader.Git(t.Context(), loader.Revisions{Dir: repo.dir, Paths: paths}, options))
 			repo.commit()
@@ -87,6 +91,14 @@ func play(t *testing.T, archive *txtar.Archive) {
 			} else if got != string(entry.Data) {
 				t.Errorf("%s:\n%s\nwant:\n%s", rest, got, entry.Data)
 			}
+			// No shortcut may lose a target that differs when everything is rendered.
+			before := everything
+			everything = repo.renderAll()
+			for name, objects := range everything {
+				if old, existed := before[name]; existed && old != objects && isWhole && !strings.Contains("\n"+got, "\n"+name) {
+					t.Errorf("%s: %s has changed and was not built", rest, name)
+				}
+			}
 			if committed != got || strings.Contains(got, marker) {
 				t.Errorf("%s: in the working tree:\n%s\nonce committed:\n%s", rest, got, committed)
 			}
@@ -94,6 +106,21 @@ func play(t *testing.T, archive *txtar.Archive) {
 			repo.write(entry.Name, string(entry.Data))
 		}
 	}
+}
+
+// renderAll gives the text of each target below the top folder.
+func (r repository) renderAll() map[string]string {
+	change, err := loader.All(r.t.Context(), []string{r.dir}, loader.Options{})
+	check(r.t, err)
+	texts := map[string]string{}
+	for _, target := range change.Targets {
+		for _, object := range target.New {
+			if name, isBelow := strings.CutPrefix(target.Name, r.dir+"/"); isBelow {
+				texts[name] += object.Namespace + string(object.Text)
+			}
+		}
+	}
+	return texts
 }
 
 func parseOptions(t *testing.T, repo repository, text string) (options loader.Options, paths []string) {

@@ -26,6 +26,7 @@ var (
 	conflictMarker = Pattern(`(?m)^(?:<{7} |={7}$|>{7} )`)
 	notJSONNumber  = Pattern(`(?i)[ \[][-+]?\.(?:inf|nan)\b`)
 	controlByte    = Pattern(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{84}\x{86}-\x{9f}]`)
+	slashComment   = Pattern(`\A(?:\s*\{(?s:.*?)\n)?[ \t]*//`)
 	identityKey    = Pattern(`(?m)(?:^|[{,]\s*)["']?(apiVersion|kind|metadata)["']? *:`)
 )
 
@@ -52,6 +53,12 @@ func (d *Document) diagnose(err error) *Fault {
 		return d.faultAt(0, "the document is made almost wholly of aliases, which is past the limit that kubectl sets")
 	case indexLine(d.Text, "%") >= 0:
 		return d.faultAt(indexLine(d.Text, "%"), "kubectl does not read directives such as %YAML; remove the line")
+	case indexLine(d.Text, "```") >= 0:
+		return d.faultAt(indexLine(d.Text, "```"), "a Markdown code fence; remove the line")
+	case slashComment().Match(d.Text):
+		return d.faultAt(slashComment().FindIndex(d.Text)[1]-len("//"), "neither JSON nor YAML has // comments; remove the line")
+	case (strings.Contains(said, "mapping values") || strings.Contains(said, "expected ':'")) && bytes.Contains(d.Text, []byte(":\u00a0")):
+		return d.faultAt(bytes.Index(d.Text, []byte(":\u00a0"))+1, "a no-break space follows the key; YAML needs a plain one")
 	case strings.Contains(said, "unsupported value"):
 		return d.faultAt(find(notJSONNumber()), ".inf and .nan have no JSON form; put the value in quotes")
 	case strings.Contains(said, "map key"):

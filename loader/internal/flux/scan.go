@@ -7,7 +7,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
@@ -24,7 +23,7 @@ func scan(site *unit.Site, root, dir string) (resources []string) {
 				resource = folder
 			}
 		}
-		if resource == "" && files.IsYAML(name) && isManifest(render.Found(site.Tree, name)) {
+		if resource == "" && files.IsYAML(name) && render.Found(site.Tree, name).IsManifest() {
 			resource = name
 		}
 		if resource != "" && !isIgnored(string(rules), files.Relative(root, name)) {
@@ -32,10 +31,6 @@ func scan(site *unit.Site, root, dir string) (resources []string) {
 		}
 	}
 	return slices.Compact(resources)
-}
-
-func isManifest(result render.Result) bool {
-	return len(result.Objects) > 0 || slices.ContainsFunc(result.Faults, func(fault document.Fault) bool { return !fault.Foreign })
 }
 
 // isIgnored applies the rules of a .sourceignore, which are those of .gitignore. The last that matches decides.

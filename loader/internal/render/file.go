@@ -46,6 +46,11 @@ func Found(tree *files.Tree, name string) Result {
 	return result
 }
 
+// IsManifest reports whether what Found has read is meant for a cluster.
+func (r Result) IsManifest() bool {
+	return len(r.Objects) > 0 || slices.ContainsFunc(r.Faults, func(fault document.Fault) bool { return !fault.Foreign })
+}
+
 func mayHoldObjects(text []byte) bool {
 	return bytes.Contains(text, []byte("apiVersion")) || bytes.Contains(text, []byte("kind")) || bytes.Contains(text, []byte("k\x00i\x00n\x00d"))
 }

@@ -37,47 +37,74 @@ func Digest(parts ...[]byte) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// omissionGaps describes the left-out parts that differ, and says whether objects may have gone into one.
-func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, hidesObjects bool) {
+// omissionGaps describes the left-out parts that differ, and returns one that objects may have moved into, if any.
+// A new version of a part, or one part in place of another, is not taken to have absorbed any.
+func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, refuge *Omission) {
 	if after.Failed {
-		return nil, false
+		return nil, nil
 	}
 	report := func(part Omission, change string) {
-		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + change + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
+		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + strings.TrimSpace(change) + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
 	}
 	arrival := "was added "
 	if p.Alone {
 		arrival = "is used "
 	}
+	var added []*Omission
 	unpaired := slices.Clone(before.Omissions)
 	for _, part := range after.Omissions {
 		i := slices.IndexFunc(unpaired, func(old Omission) bool { return old.Subject == part.Subject })
-		if i < 0 && part.OnlyEdits {
-			continue
-		}
 		if i < 0 {
-			report(part, strings.TrimSpace(arrival+atVersion(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
+			if !part.OnlyEdits {
+				report(part, arrival+atVersion(part.Version))
+			}
+			if part.HoldsObjects {
+				added = append(added, &part)
+			}
 			continue
 		}
 		switch old := unpaired[i]; {
 		case old.Version != part.Version:
 			report(part, fmt.Sprintf("changed from %s to %s", versionName(old.Version), versionName(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
 		case old.Content != part.Content:
-			report(part, strings.TrimSpace("was edited "+atVersion(part.Version)))
-			hidesObjects = hidesObjects || part.HoldsObjects
+			if report(part, "was edited "+atVersion(part.Version)); part.HoldsObjects {
+				refuge = &part
+			}
 		case old.Overlay != part.Overlay:
 			report(part, "gets other patches or transformations")
 		}
 		unpaired = slices.Delete(unpaired, i, i+1)
 	}
+	removed := 0
 	for _, part := range unpaired {
 		if part.Location.Excerpt = ""; !part.OnlyEdits {
 			report(part, "was removed")
 		}
+		if part.HoldsObjects {
+			removed++
+		}
 	}
-	return gaps, hidesObjects
+	if len(added) > removed || len(added) > 0 && len(after.Objects) == 0 {
+		refuge = added[0]
+	}
+	return gaps, refuge
+}
+
+// vanished names the objects that do not count as deleted because a part may hold them now.
+func (part Omission) vanished(objects []*manifest.Object) manifest.Gap {
+	const shown = 10
+	var names []string
+	for _, object := range objects[:min(len(objects), shown)] {
+		names = append(names, object.Kind+" "+IdentityOf(object).Name)
+	}
+	if len(objects) > shown {
+		names = append(names, fmt.Sprintf("%d more", len(objects)-shown))
+	}
+	return manifest.Gap{
+		Message:  "what is no longer in sight may have moved into " + part.Subject + ", and does not count as deleted: " + strings.Join(names, ", "),
+		Fix:      "check that it did",
+		Location: part.Location,
+	}
 }
 
 func atVersion(version string) string {

@@ -42,18 +42,21 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 
 	target := manifest.Target{New: after.Objects}
 	problems := p.judgeFaults(&target, before, after)
-	omitted, hidesObjects := p.omissionGaps(before, after)
+	omitted, refuge := p.omissionGaps(before, after)
 	target.Gaps = slices.Concat(target.Gaps, omitted, newSurprises(before, after))
 	target.Old = before.Objects
-	if hidesObjects || len(after.Faults) > 0 {
+	if refuge != nil || len(after.Faults) > 0 {
 		target.Old = nil
 		for _, object := range before.Objects {
-			if after.index[IdentityOf(object)] == nil && (hidesObjects || p.mayBeInFault(object, after)) {
+			if after.index[IdentityOf(object)] == nil && (refuge != nil || p.mayBeInFault(object, after)) {
 				target.Context = append(target.Context, object)
 			} else {
 				target.Old = append(target.Old, object)
 			}
 		}
+	}
+	if refuge != nil && len(target.Context) > 0 {
+		target.Gaps = append(target.Gaps, refuge.vanished(target.Context))
 	}
 	return target, problems
 }

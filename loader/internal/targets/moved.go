@@ -49,6 +49,9 @@ func joinMoved(pairs []*pair, targets []Target) []Target {
 			count(render.Identity{Name: omission.Subject}, omission.Content)
 		}
 		for from := range indexes {
+			if old := pairs[from].old.definition; old != nil && old.Cascades && p.new.definition == nil {
+				continue // Its controller deletes it, wherever the files have gone.
+			}
 			m := found[from]
 			m.from, m.to, m.sameName = from, to, oneIf(path.Base(pairs[from].old.Dir) == path.Base(p.new.Dir))
 			// What a broken target holds is not known, and it must not make another look deleted.

@@ -147,13 +147,13 @@ func lostFolder(before, after *unit.Definition) render.Result {
 	if object.Kind == "Application" {
 		at = manifest.Path{}.Field("spec", "source", "path")
 	}
-	subject := "the path of the " + object.Kind + " " + object.Name
+	owner := "the " + object.Kind + " " + object.Name
 	fields, _ := object.Source.Fields()
 	if written, _ := document.At(fields, at).(string); before.Source == after.Source && !strings.Contains(written, "{") {
-		return render.Failure(render.FaultAt(object.Source.Locate(at), subject+" leads to no folder"))
+		return render.Failure(render.FaultAt(object.Source.Locate(at), "the path of "+owner+" leads to no folder"))
 	}
 	return render.Result{Omissions: []render.Omission{{
-		Subject: "a source outside this repository", Reason: subject + " now leads there", HoldsObjects: true, Location: object.Source.Locate(at),
+		Subject: "another source for " + owner, Reason: "its path is not in this repository", HoldsObjects: true, Location: object.Source.Locate(at),
 		Fix: "render both sides yourself, and compare them with kdiff OLD NEW",
 	}}}
 }

@@ -15,8 +15,8 @@ import (
 
 // plainFile is a manifest that no kustomization, chart or definition takes in.
 type plainFile struct {
-	name  string
-	isNew bool
+	name             string
+	isNew, isTouched bool
 	render.Result
 }
 
@@ -33,45 +33,11 @@ func (s *side) isUnlisted(name string) bool {
 }
 
 // plainTargets groups the manifests that none of the pairs reads.
-func (c *comparison) plainTargets(pairs []*pair) []Target {
+func (c *comparison) plainTargets(pairs []*pair) (targets []Target) {
 	olds, news, gaps := c.plainNames(pairs)
-	isTouched := func(name string) bool {
-		target, _, _ := c.after.Tree.Resolve(name)
-		return c.Changed(name) || target != name && c.Changed(target)
-	}
-	var plain []plainFile
-	if c.AllPlain || !slices.Equal(olds, news) || slices.ContainsFunc(news, isTouched) {
-		for _, name := range olds {
-			plain = append(plain, plainFile{name: name})
-		}
-		for _, name := range news {
-			plain = append(plain, plainFile{name: name, isNew: true})
-		}
-	}
-	touched := map[string]bool{}
-	for _, file := range plain {
-		_, wasPlain := slices.BinarySearch(olds, file.name)
-		_, isPlain := slices.BinarySearch(news, file.name)
-		touched[file.name] = c.AllPlain || wasPlain != isPlain || isTouched(file.name)
-	}
-	c.after.Tree.Prefetch(news)
-	parallel.Range(len(plain), func(i int) {
-		file, tree := &plain[i], c.after.Tree
-		if !file.isNew && touched[file.name] {
-			tree = c.before.Tree
-		}
-		if touched[file.name] {
-			file.Result = render.Found(tree, file.name)
-		} else if data, _ := tree.Read(file.name); bytes.Contains(data, []byte("apiVersion")) || document.IsWide(data) {
-			file.Objects = render.Found(tree, file.name).Objects
-		}
-	})
-	plain = slices.DeleteFunc(plain, func(file plainFile) bool { return len(file.Objects)+len(file.Faults) == 0 })
-
-	var targets []Target
-	groups := groupAlternatives(plain)
+	groups := groupAlternatives(c.readPlain(olds, news))
 	for _, dir := range slices.Sorted(maps.Keys(groups)) {
-		if slices.ContainsFunc(groups[dir], func(file plainFile) bool { return touched[file.name] && c.InScope(file.name) }) {
+		if slices.ContainsFunc(groups[dir], func(file plainFile) bool { return file.isTouched && c.InScope(file.name) }) {
 			targets = append(targets, c.plainTarget(dir, groups[dir], len(groups) > 1 || !c.AllPlain))
 		}
 	}
@@ -79,6 +45,38 @@ func (c *comparison) plainTargets(pairs []*pair) []Target {
 		targets = append(targets, Target{Name: "unlisted files", Gaps: gaps})
 	}
 	return targets
+}
+
+// readPlain returns the files that are manifests on either side, or nothing if the change touches none.
+func (c *comparison) readPlain(olds, news []string) (plain []plainFile) {
+	for i, name := range slices.Concat(olds, news) {
+		_, wasPlain := slices.BinarySearch(olds, name)
+		_, isPlain := slices.BinarySearch(news, name)
+		target, _, _ := c.after.Tree.Resolve(name)
+		isTouched := c.AllPlain || wasPlain != isPlain || c.Changed(name) || c.Changed(target)
+		plain = append(plain, plainFile{name: name, isNew: i >= len(olds), isTouched: isTouched})
+	}
+	if !slices.ContainsFunc(plain, func(file plainFile) bool { return file.isTouched }) {
+		return nil
+	}
+	c.after.Tree.Prefetch(news)
+	parallel.Range(len(plain), func(i int) {
+		switch file := &plain[i]; {
+		case file.isTouched && !file.isNew:
+			file.Result = render.Found(c.before.Tree, file.name)
+		case file.isTouched:
+			file.Result = render.Found(c.after.Tree, file.name)
+		default:
+			if data, _ := c.after.Tree.Read(file.name); bytes.Contains(data, []byte("apiVersion")) || document.IsWide(data) {
+				file.Objects = render.Found(c.after.Tree, file.name).Objects
+			}
+		}
+	})
+	isManifest := map[string]bool{}
+	for _, file := range plain {
+		isManifest[file.name] = isManifest[file.name] || file.IsManifest()
+	}
+	return slices.DeleteFunc(plain, func(file plainFile) bool { return !isManifest[file.name] })
 }
 
 // plainNames returns each side's plain manifests, and a gap for each changed one that looks left out by mistake.
@@ -93,9 +91,15 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 		}
 	}
 	oldClaims, newClaims := claimsOf(oldMembers), claimsOf(newMembers)
+	wasUnlisted := map[string]bool{} // By content, since a file may move.
 	for _, name := range c.before.manifests {
-		if c.before.isLoose(name) && !oldClaims[name] && !c.before.isUnlisted(name) && c.Selected(name) {
+		switch {
+		case !c.before.isLoose(name) || oldClaims[name] || !c.Selected(name):
+		case !c.before.isUnlisted(name):
 			olds = append(olds, name)
+		case c.Changed(name):
+			data, _ := c.before.Tree.Read(name)
+			wasUnlisted[string(data)] = true
 		}
 	}
 	for _, name := range c.after.manifests {
@@ -105,7 +109,8 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 		case !c.after.isUnlisted(name) || wasPlain && c.after.Node(files.Parent(name)) == nil:
 			news = append(news, name)
 		case c.Changed(name) && c.InScope(name):
-			if objects := render.Found(c.after.Tree, name).Objects; len(objects) > 0 {
+			data, _ := c.after.Tree.Read(name)
+			if objects := render.Found(c.after.Tree, name).Objects; len(objects) > 0 && !wasUnlisted[string(data)] {
 				gaps = append(gaps, manifest.Gap{
 					Message: "no kustomization lists " + c.after.Tree.Display(name) + ", so it is taken not to be applied",
 					Fix:     "list it in a kustomization, or compare it alone with kdiff OLD NEW", Location: objects[0].Source.Locate(nil),
@@ -114,48 +119,6 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 		}
 	}
 	return olds, news, gaps
-}
-
-// groupAlternatives splits off the folders that define the same object as another. Each is the
-// highest folder that the other is not in. The rest is the group "".
-func groupAlternatives(plain []plainFile) map[string][]plainFile {
-	isAlternative := map[string]bool{}
-	lastSeen := [2]map[render.Identity]string{{}, {}}
-	isSpread := slices.ContainsFunc(plain, func(file plainFile) bool { return files.Parent(file.name) != files.Parent(plain[0].name) })
-	for _, file := range plain {
-		dir, seen := files.Parent(file.name), lastSeen[oneIf(file.isNew)]
-		for i := 0; isSpread && i < len(file.Objects); i++ {
-			identity := render.IdentityOf(file.Objects[i])
-			if other, isKnown := seen[identity]; isKnown && other != dir {
-				common := files.CommonFolder(dir, other)
-				isAlternative[branch(common, dir)], isAlternative[branch(common, other)] = true, true
-			}
-			seen[identity] = dir
-		}
-	}
-	groups := map[string][]plainFile{}
-	for _, file := range plain {
-		dir := files.Parent(file.name)
-		for dir != "." && !isAlternative[dir] {
-			dir = files.Parent(dir)
-		}
-		if dir == "." {
-			dir = ""
-		}
-		groups[dir] = append(groups[dir], file)
-	}
-	return groups
-}
-
-// branch returns the child of common that leads to dir, or "" if dir is common.
-func branch(common, dir string) string {
-	for dir != common && files.Parent(dir) != common {
-		dir = files.Parent(dir)
-	}
-	if dir == common {
-		return ""
-	}
-	return dir
 }
 
 func (c *comparison) plainTarget(dir string, group []plainFile, isNamedByFiles bool) Target {

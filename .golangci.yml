@@ -15,6 +15,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Repositories still use the fields that kustomize has deprecated.
+      - path: loader/internal/kustomize/
+        text: SA1019
 formatters:
   enable:
     - gofmt

@@ -161,14 +161,13 @@ func newRepository(t testing.TB) repository {
 	return repo
 }
 
-func (r repository) git(arguments ...string) string {
+func (r repository) git(arguments ...string) {
 	r.t.Helper()
 	settings := []string{"-C", r.dir, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "gc.auto=0", "-c", "protocol.file.allow=always"}
 	out, err := exec.Command("git", append(settings, arguments...)...).CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("git %s: %s", arguments, out)
 	}
-	return strings.TrimSpace(string(out))
 }
 
 func (r repository) commit() {

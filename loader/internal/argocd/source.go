@@ -21,7 +21,7 @@ import (
 type source struct {
 	RepoURL, TargetRevision, Path, Chart string
 	Plugin                               any
-	Directory                            *directory
+	Directory                            directory
 	Kustomize                            kustomizeOptions
 	Helm                                 helmOptions
 
@@ -62,19 +62,19 @@ func (app application) unitOf(site *unit.Site, s source) *unit.Unit {
 		return app.remoteChart(site, s)
 	case s.Plugin != nil:
 		return app.opaque(site, s, dir, site.Tree.List(dir), "the input of the Argo CD plugin in "+s.Path, "kdiff runs no plugins")
-	case s.Directory == nil && helm.IsChart(site.Tree, dir):
+	case s.Directory == directory{} && helm.IsChart(site.Tree, dir):
 		return app.chart(site, s, root, dir)
-	case s.Directory == nil && site.Node(dir) != nil:
+	case s.Directory == directory{} && site.Node(dir) != nil:
 		return site.Kustomization(kustomize.Request{Dir: dir, Override: app.override(s)})
 	}
-	names := cmp.Or(s.Directory, &directory{}).pick(site.Tree, dir)
+	names := s.Directory.pick(site.Tree, dir)
 	if slices.ContainsFunc(names, func(name string) bool { return path.Ext(name) == ".jsonnet" }) {
 		return app.opaque(site, s, dir, site.Tree.List(dir), "the Jsonnet in "+s.Path, "kdiff does not evaluate it")
 	}
 	return site.Files(dir, names)
 }
 
-func (d *directory) pick(tree *files.Tree, dir string) (names []string) {
+func (d directory) pick(tree *files.Tree, dir string) (names []string) {
 	for _, name := range tree.List(dir) {
 		// In Argo CD's patterns a star also matches a slash.
 		flat := strings.NewReplacer("/", "\x00")

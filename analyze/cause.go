@@ -25,6 +25,9 @@ func (r *relations) relabelling(selector graph.Selector, node *graph.Node) cause
 		changes := slices.DeleteFunc(e.changesAt(labelsPath), func(c change) bool {
 			return !graph.Tests(tested, c.Path[len(c.Path)-1].Field)
 		})
+		if len(changes) == 0 && e.id.GroupKind == graph.StatefulSet {
+			changes = append(e.changesAt(replicasPath), e.changesAt(ordinalsPath)...)
+		}
 		if len(changes) == 0 && e.updates() {
 			return cause{}
 		}
@@ -45,7 +48,7 @@ func (c cause) finding(subject object, fallback place) finding {
 		return f
 	}
 	caused := c.edit.about(c.changes...)
-	f.evidence = append(caused.evidence, evidence{Field: named(c.edit.oldID())})
+	f.evidence, f.causedBy = caused.evidence, c.edit.object()
 	if c.edit.new == nil {
 		f.others = []related{{c.edit.at(nil), named(c.edit.id) + " was defined here, before this change"}}
 	} else {

@@ -77,7 +77,7 @@ func (e *edit) droppedWhole() []apply.Drop {
 		drops = append(drops, apply.Drop{
 			Path: d.Path, Old: d.Old, New: d.New,
 			Reason: "the applier skips this object, because of " + e.handling.skippedBy,
-			Fix:    "remove that annotation, or make the same edit in the cluster",
+			Fix:    "if the existing object should change, edit it in the cluster, or change that annotation",
 		})
 	}
 	return drops
@@ -138,7 +138,7 @@ func (e *edit) export(c change) Change {
 		}
 		return stored
 	}
-	was, now := mask(e.id.Kind, c.Path, asWritten(c.Old, e.was), asWritten(c.New, e.now))
+	was, now := e.mask(c.Path, asWritten(c.Old, e.was), asWritten(c.New, e.now))
 	return Change{
 		Path: c.Path.String(), Old: was, New: now, Impact: c.impact, Reason: e.reason(c),
 		Defaulted: e.isDefaulted(c), Reordered: c.Reordered, Label: e.labelChange(c),

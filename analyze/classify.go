@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
@@ -73,7 +74,7 @@ func (e *edit) blamed(fault apply.Fault) []*change {
 				found = append(found, c)
 			}
 		}
-		if e.hadAlready(fault) {
+		if e.hadAlready(fault) || fault.Cause == apply.TooLarge {
 			break
 		}
 	}
@@ -83,9 +84,13 @@ func (e *edit) blamed(fault apply.Fault) []*change {
 // hadAlready reports whether OLD was refused for the same reason.
 func (e *edit) hadAlready(fault apply.Fault) bool {
 	return slices.ContainsFunc(e.OldFaults, func(old apply.Fault) bool {
-		return old.Cause == fault.Cause && old.Path.String() == fault.Path.String() && old.Message == fault.Message
+		return old.Cause == fault.Cause && old.Path.String() == fault.Path.String() &&
+			numbers.ReplaceAllString(old.Message, "") == numbers.ReplaceAllString(fault.Message, "")
 	})
 }
+
+// numbers are the sizes and lengths in a message, which can differ while the fault stays.
+var numbers = regexp.MustCompile(`\d+`)
 
 // crosses reports whether one path leads to the other's value, or into it.
 func crosses(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }

@@ -34,7 +34,8 @@ func Compare(change *manifest.Change, options Options) (*Result, error) {
 // run is one analysis.
 type run struct {
 	*policy
-	scenes []*scene
+	scenes             []*scene
+	substitutedSecrets func() []string
 
 	mutex    sync.Mutex
 	problems []manifest.Problem
@@ -47,6 +48,7 @@ func newRun(change *manifest.Change, options Options) (*run, error) {
 		return nil, err
 	}
 	r := &run{policy: policy, problems: slices.Clone(change.Problems)}
+	r.substitutedSecrets = sync.OnceValue(r.findSubstitutedSecrets)
 	for _, target := range change.Targets {
 		s, err := newScene(r, target)
 		if err != nil {

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,7 @@ func TestObjectThatMovesBetweenTargetsIsNotDeleted(t *testing.T) {
 	result := compare(t, &manifest.Change{Targets: []manifest.Target{
 		{Name: "a", Old: moved.Old, New: moved.Old[2:]}, {Name: "b", New: moved.New},
 	}}, Options{})
-	if result.Summary != (Summary{Unchanged: 2, Update: 1}) || len(result.Findings) > 0 || result.Resources[0].Target != "b" {
+	if result.Summary != (Summary{Unchanged: 2, Update: 1}) || len(result.Findings) > 0 || len(result.Notices) != 1 || result.Resources[0].Target != "b" {
 		t.Error(asJSON(result))
 	}
 }
@@ -62,28 +63,28 @@ func TestFingerprintsAreStable(t *testing.T) {
 	}
 }
 
-const storedFingerprints = `immutable-field d5a28b8d4897
-invalid-object e83bcf1f6b5f
-change-ignored a3fd74bde856
-rollout-held ce113a87bd1e
-rollout-released 43a249b5aec0
-rollout-downtime 5d649684966d
-rollout-stuck 610753abc72a
-replicas-reset eaaf6818655d
-data-loss 8c266b9089d8
-expansion-unsupported c8c1fff9f84d
-volume-orphaned 1b76edd6237f
-selector-lost 96528e89a3fc
-selector-gained a0c7ab507427
-selector-gap aa399d63f43a
-selector-overlap d38e4b986404
-reference-broken c9a4546660c4
-stale-config 51c7eacce902
-crd-breaking 94b795429252
-api-removed f4f4656565de
-api-deprecated 0901a0371bd0
-storage-version c70b3a6d71d5
-not-analysed 69db8fc2f56a
+const storedFingerprints = `immutable-field 3629630b839b
+invalid-object 5cb4e7d20995
+change-ignored 4ee672487006
+rollout-held aec670bb5745
+rollout-released 9d095e0c0f32
+rollout-downtime 67ca35787219
+rollout-stuck 641bf3f19b05
+replicas-reset cf0297873f57
+data-loss e770eca43aa1
+expansion-unsupported a8be4fa72c09
+volume-orphaned 1233a97919e2
+selector-lost 16ddab1a5f33
+selector-gained 3988d536bebc
+selector-gap f46e71f33ffa
+selector-overlap 1b3d2cde81af
+reference-broken 6f43773f4259
+stale-config e52952cf3fbd
+crd-breaking c9898e1e049b
+api-removed fa8af6ff6c2c
+api-deprecated 1e58e5a3b2f4
+storage-version 560bbd39a42e
+not-analysed 5e3163706c89
 `
 
 func TestAcceptedFindingIsForOneValue(t *testing.T) {
@@ -142,5 +143,54 @@ func TestSecretChangeShowsWithoutItsValue(t *testing.T) {
 	c := compare(t, load(t, secret, edited(secret, "one", "two")), Options{}).Resources[0].Changes[0]
 	if c.Path != "data.password" || c.Old != hidden || c.New != hiddenChanged || c.Location.Column != 24 {
 		t.Error(asJSON(c))
+	}
+}
+
+func TestSecretInsideAnotherKindIsHidden(t *testing.T) {
+	for _, spec := range []string{
+		"{objects: [{kind: Secret, metadata: {name: s}, stringData: {a: MARK1}}]}",
+		`{patches: [{patch: "kind: Secret\nstringData: {a: MARK1}"}]}`,
+		`{patches: [{target: {kind: Secret}, patch: "[{op: add, path: /data/a, value: MARK1}]"}]}`,
+	} {
+		holder := edited(widget, "{size: 1}", spec)
+		for _, before := range []string{widget, edited(holder, "MARK1", "MARK0")} {
+			if result := compare(t, load(t, before, holder), Options{}); result.Summary.Update != 1 || strings.Contains(fmt.Sprintf("%+v", *result), "MARK") {
+				t.Error(asJSON(result))
+			}
+		}
+	}
+}
+
+func TestVariableThatFillsASecretIsHidden(t *testing.T) {
+	before := documents(edited(widget, "{size: 1}", "{postBuild: {substitute: {PASS: MARK1, SIZE: small}}}"),
+		"{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {url: 'db://u:MARK1@host'}}\n")
+	change := load(t, before, edited(before, "MARK1", "MARK2", "small", "large"))
+	change.Targets[0].Delivery.Substitutes = true
+	if text := asJSON(compare(t, change, Options{})); strings.Contains(text, "MARK") || !strings.Contains(text, "large") {
+		t.Error(text)
+	}
+}
+
+func TestRelationThatOverlaysShareAppearsOnce(t *testing.T) {
+	change := load(t, documents(deployment, configMap), documents(deployment, edited(configMap, "info", "debug")))
+	moved := func(objects []*manifest.Object) (copies []*manifest.Object) {
+		for _, o := range objects {
+			inProd := *o
+			inProd.Namespace = "prod"
+			copies = append(copies, &inProd)
+		}
+		return copies
+	}
+	change.Targets = append(change.Targets, manifest.Target{Name: "prod", Old: moved(change.Targets[0].Old), New: moved(change.Targets[0].New)})
+	if findings := compare(t, change, Options{}).Findings; len(findings) != 1 || !strings.HasSuffix(findings[0].Fix, "for prod/web in prod") {
+		t.Error(asJSON(findings))
+	}
+}
+
+func TestLiveObjectsThatTheClusterMadeAreNotDeleted(t *testing.T) {
+	live := func(text, name string) string { return edited(text, "  name: "+name, "  uid: u\n  name: "+name) }
+	export := documents(statefulSet, live(edited(claim, "name: data", "name: data-pg-0"), "data"), live(edited(configMap, "name: web", "name: kube-root-ca.crt"), "kube"), live(claim, "data"))
+	if result := compare(t, load(t, export, statefulSet), Options{}); result.Summary != (Summary{Unchanged: 1, Delete: 1}) || result.Resources[0].Name != "data" {
+		t.Error(asJSON(result))
 	}
 }

@@ -110,22 +110,12 @@ func (e *edit) read() bool {
 		e.revertIgnored()
 	}
 	switch {
-	case e.old != nil && e.was == nil, e.new != nil && e.now == nil, e.new == nil && madeByController(e.was):
+	case e.old != nil && e.was == nil, e.new != nil && e.now == nil, e.new == nil && e.madeByCluster():
 		e.standing = outsideChange
 	case tree.Equal(e.was, e.now):
 		e.standing = sameFields
 	}
 	return e.standing == differs
-}
-
-func isLive(fields manifest.Fields) bool {
-	return tree.String(fields, "metadata", "uid") != "" || tree.String(fields, "metadata", "resourceVersion") != ""
-}
-
-// madeByController spots the Pods and ReplicaSets in a live export, which no manifest stands for.
-func madeByController(fields manifest.Fields) bool {
-	return isLive(fields) && slices.ContainsFunc(tree.List(fields, "metadata", "ownerReferences"),
-		func(owner tree.Value) bool { return tree.Bool(owner, "controller") })
 }
 
 func (e *edit) revertIgnored() {

@@ -23,6 +23,8 @@ type finding struct {
 	fix []string
 	// evidence is what the fingerprint covers, beside the rule and the subject.
 	evidence []evidence
+	// causedBy is the edited object, where the subject may be another.
+	causedBy object
 	// others are the further objects that the finding is about.
 	others []related
 	// sweeping says that the evidence alone makes it the same finding in another target.
@@ -55,7 +57,7 @@ func (p place) locate() manifest.Location {
 		return p.given
 	}
 	location := p.object.Source.Locate(p.path)
-	if isSecret(p.object.Kind) {
+	if location.Excerpt != "" && mayHoldSecret(p.object.Object) {
 		location.Excerpt = ""
 	}
 	return location
@@ -75,7 +77,7 @@ func (e *edit) about(changes ...change) finding {
 }
 
 func (e *edit) evidence(d diff.Difference) evidence {
-	was, now := mask(e.id.Kind, d.Path, d.Old, d.New)
+	was, now := e.mask(d.Path, d.Old, d.New)
 	return evidence{d.Path.String(), was, now}
 }
 
@@ -98,7 +100,7 @@ func digest(parts ...tree.Value) string {
 // Users store fingerprints, so what goes into one must stay as it is.
 func (f finding) fingerprint() string {
 	id := f.subject.id
-	return digest(f.rule.ID, id.Group, id.Kind, id.Namespace, id.Name, f.evidence)
+	return digest(f.rule.ID, id.Group, id.Kind, id.Namespace, id.Name, f.evidence, when(f.causedBy.Object != nil, named(f.causedBy.id)))
 }
 
 func (f finding) export() Finding {
@@ -120,62 +122,4 @@ func (f finding) export() Finding {
 		}
 	}
 	return exported
-}
-
-// sighting is a finding in one target.
-type sighting struct{ target, fingerprint string }
-
-// origin is equal for the findings that one line causes in several targets.
-type origin struct {
-	rule        RuleID
-	severity    Severity
-	at, subject manifest.Location
-	evidence    string
-}
-
-// publish adds the findings to the result: filtered, merged across targets, and worst first.
-func (r *run) publish(findings []finding, result *Result) {
-	findings = slices.DeleteFunc(findings, func(f finding) bool {
-		return r.Severities[f.rule.ID] == Off || !r.filter.keepsFinding(f)
-	})
-	exported, origins := make([]Finding, len(findings)), make([]origin, len(findings))
-	eachIndex(len(findings), func(i int) {
-		f := findings[i]
-		exported[i] = f.export()
-		origins[i] = origin{rule: f.rule.ID, severity: exported[i].Severity, evidence: digest(f.evidence)}
-		if !f.sweeping && len(r.scenes) > 1 {
-			origins[i].at, origins[i].subject = exported[i].Location, place{object: f.subject}.locate()
-		}
-	})
-	var merged []*Finding
-	byOrigin, accepted := map[origin]*Finding{}, map[*Finding]bool{}
-	result.sightings = map[sighting]bool{}
-	for i := range exported {
-		f := &exported[i]
-		seen := sighting{f.Targets[0], f.Fingerprint}
-		if result.sightings[seen] = true; r.Baseline != nil && r.Baseline.sightings[seen] {
-			continue
-		}
-		if first := byOrigin[origins[i]]; first != nil && first.Targets[len(first.Targets)-1] != seen.target {
-			first.Targets, f = append(first.Targets, seen.target), first
-		} else {
-			byOrigin[origins[i]], merged = f, append(merged, f)
-		}
-		accepted[f] = accepted[f] || slices.Contains(r.Accept, seen.fingerprint)
-	}
-	slices.SortStableFunc(merged, func(a, b *Finding) int {
-		return cmp.Or(b.Severity.rank()-a.Severity.rank(), compareLocations(a.Location, b.Location))
-	})
-	result.Findings, result.Accepted = []Finding{}, []Finding{}
-	for _, f := range merged {
-		if accepted[f] {
-			result.Accepted = append(result.Accepted, *f)
-		} else {
-			result.Findings = append(result.Findings, *f)
-		}
-	}
-}
-
-func compareLocations(a, b manifest.Location) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 }

@@ -23,6 +23,8 @@ type handling struct {
 	keptBy string
 	// skippedBy leaves an existing object as it is.
 	skippedBy string
+	// skipIsUsual says that edits are meant for later, as with a hook that only an install runs.
+	skipIsUsual bool
 }
 
 func (h handling) skips(e *edit) bool {
@@ -48,7 +50,7 @@ func handlingOf(delivery manifest.Delivery, was, now manifest.Fields) handling {
 	case manifest.ServerSide:
 		return handling{mode: apply.ServerSide}
 	case manifest.Helm, manifest.Helm3:
-		return helmHandling(delivery, marks)
+		return helmHandling(delivery, marks, tree.String(now, "kind"))
 	case manifest.ArgoCD:
 		return argoHandling(delivery, marks, tree.String(now, "kind"))
 	case manifest.Flux:
@@ -97,12 +99,22 @@ func (m markers) helmHook() (marker string, cleared bool) {
 	return m.hook("helm.sh/hook", "before-hook-creation", "hook-succeeded")
 }
 
-func helmHandling(delivery manifest.Delivery, marks markers) handling {
+// holdsData is for the kinds that a hook's recreation empties. For any other, it comes to an update.
+func holdsData(kind string) bool {
+	return kind == graph.Claim.Kind || kind == graph.Volume.Kind || kind == graph.Namespace.Kind
+}
+
+func helmHandling(delivery manifest.Delivery, marks markers, kind string) handling {
 	hook, cleared := marks.helmHook()
+	// Helm never deletes a CRD to run it as a hook.
+	cleared = cleared && kind != graph.CRD.Kind
 	h := handling{
-		mode: apply.ServerSide, recreatedBy: when(cleared, hook),
+		mode: apply.ServerSide, recreatedBy: when(cleared, hook), alwaysRecreated: cleared && holdsData(kind),
 		// A release does not track its hooks, so nothing deletes one that is dropped.
 		keptBy: cmp.Or(marks.find("helm.sh/resource-policy", "keep"), hook),
+	}
+	if events := marks.list("helm.sh/hook"); hook != "" && !slices.Contains(events, "pre-upgrade") && !slices.Contains(events, "post-upgrade") {
+		h.skippedBy, h.skipIsUsual = "helm.sh/hook: "+strings.Join(events, ",")+", which no upgrade runs", true
 	}
 	if delivery.ClientSide || delivery.Applier == manifest.Helm3 {
 		h.mode = apply.HelmMerge
@@ -123,7 +135,7 @@ func argoHandling(delivery manifest.Delivery, marks markers, kind string) handli
 	h := handling{
 		skippedBy: marks.find("argocd.argoproj.io/hook", "Skip"),
 		keptBy: cmp.Or(marks.find(options, "Prune=false"),
-			when(delivery.KeepRemoved, "an Application that does not prune")),
+			when(delivery.KeepRemoved, "the sync option Prune=false")),
 	}
 	force := option("Force", delivery.Force)
 	switch {
@@ -136,6 +148,7 @@ func argoHandling(delivery manifest.Delivery, marks markers, kind string) handli
 		h.mode, h.forceConflicts, force = apply.ServerSide, true, ""
 	}
 	h.recreatedBy = cmp.Or(when(cleared, hook), force)
+	h.alwaysRecreated = h.alwaysRecreated || cleared && holdsData(kind)
 	return h
 }
 

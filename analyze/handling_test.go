@@ -40,6 +40,8 @@ func TestMarkers(t *testing.T) {
 		"Helm":                 {helm, newImage, "", Replace, refused},
 		"Helm hook":            {helm, newImage, "helm.sh/hook: pre-upgrade", Replace, recreated},
 		"Helm hook that stays": {helm, newImage, "helm.sh/hook: pre-upgrade, helm.sh/hook-delete-policy: hook-failed", Replace, refused},
+		"Helm install hook":    {helm, newImage, "helm.sh/hook: pre-install", Ignored, "change-ignored/note"},
+		"Helm hook on a claim": {helm, editing(claim, "1Gi", "2Gi"), "helm.sh/hook: pre-upgrade", Replace, lost + " " + refused},
 		"Helm keep":            {helm, dropClaim, "helm.sh/resource-policy: keep", Delete, ""},
 		"Helm 4 merge":         {helm, twinPort, "", Update, ""},
 		"Helm 3 merge":         {manifest.Delivery{Applier: manifest.Helm3}, twinPort, "", Update, "change-ignored/warning"},

@@ -46,7 +46,7 @@ type LabeledObject struct {
 	Absent []string
 	// Labels are those of the edited sets.
 	Labels map[string]string
-	// Object is nil for a Secret.
+	// Object is nil for a Secret, and for an object that embeds one.
 	Object manifest.Fields
 	// Patch is the edit as a JSON merge patch.
 	Patch manifest.Fields
@@ -164,7 +164,7 @@ func (q LabelRequest) apply(edit labeledit.Edit, o object) (LabeledObject, *mani
 	if version := tree.Path("metadata", "resourceVersion"); q.ResourceVersion != "" {
 		after, done.Patch = tree.With(after, version, q.ResourceVersion), tree.With(done.Patch, version, q.ResourceVersion)
 	}
-	if !isSecret(o.Kind) {
+	if !isSecret(o.Kind) && tree.Equal(after, hideEmbedded(after, hidden)) {
 		done.Object = after
 	}
 	return done, &changed, nil

@@ -3,6 +3,7 @@ package analyze
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -153,8 +154,17 @@ func pairAcrossTargets(scenes []*scene) {
 			if create.old == nil && index >= 0 {
 				moved := deletes[create.id][index]
 				create.old, moved.standing = moved.old, outsideChange
+				moved.noticeMove(create.scene)
 			}
 		}
+	}
+}
+
+// noticeMove points out data that leaves a target which stays: only the user knows whether both are one cluster.
+func (e *edit) noticeMove(to *scene) {
+	if len(e.scene.target.New) > 0 && (holdsData(e.id.Kind) || bytes.Contains(e.old.Text, []byte(claimTemplates[1].Field))) {
+		e.scene.run.notices = append(e.scene.run.notices, oneLine(fmt.Sprintf(
+			"%s moves from %s to %s, and is taken to stay as it is; its data does not follow it to another cluster", named(e.id), e.scene.target.Name, to.target.Name)))
 	}
 }
 

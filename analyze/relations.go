@@ -1,7 +1,9 @@
 package analyze
 
 import (
+	"bytes"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -91,10 +93,13 @@ func (g *gathering) describeEdits() *mention.Clues {
 		g.loaded[i] = states{describe(e.oldID(), e.Before), describe(e.id, e.settled())}
 		moves[i] = !g.loaded[i].before.SelectsLike(g.loaded[i].after)
 	})
-	clues := &mention.Clues{}
+	clues, countsPods := &mention.Clues{}, sync.OnceValue(g.scene.selectsByOrdinal)
 	for i, e := range edits {
 		if e.Before != nil && (e.removes() || e.previousName != "" || len(e.changedParts()) > 0) {
 			clues.Add(e.oldID().Name)
+		}
+		if before, after := g.loaded[i].before, g.loaded[i].after; before != nil && after != nil && before.Ordinals != after.Ordinals {
+			moves[i] = moves[i] || countsPods()
 		}
 		for _, node := range []*graph.Node{g.loaded[i].before, g.loaded[i].after} {
 			if node == nil || !moves[i] {
@@ -102,6 +107,9 @@ func (g *gathering) describeEdits() *mention.Clues {
 			}
 			g.moved = append(g.moved, node)
 			clues.Add("matchExpressions")
+			for _, key := range node.AddedKeys() {
+				clues.Add(key)
+			}
 			for key, value := range node.Labels {
 				clues.Add(key, value)
 			}
@@ -115,6 +123,14 @@ func (g *gathering) describeEdits() *mention.Clues {
 		clues.Add()
 	}
 	return clues
+}
+
+// selectsByOrdinal reports whether scaling a StatefulSet can matter to any selector.
+func (s *scene) selectsByOrdinal() bool {
+	return slices.ContainsFunc(slices.Concat(s.target.New, s.target.Context), func(o *manifest.Object) bool {
+		_, runsPods := graph.PodTemplate(kindOf(o).GroupKind())
+		return !runsPods && o.Kind != graph.ConfigMap.Kind && (bytes.Contains(o.Text, []byte("/pod-")) || bytes.IndexByte(o.Text, '\\') >= 0)
+	})
 }
 
 // load describes the waiting objects that match. Namespaces always do, since scopes depend on them.

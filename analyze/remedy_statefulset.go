@@ -78,9 +78,10 @@ func (e *edit) claimTemplateRemedy(changes []change) []string {
 		switch was, now, order := compareStorage(old, template); {
 		case order > 0:
 			return e.startEmpty(name, "a volume cannot shrink, so put "+was+" back")
+		case order < 0 && e.scene.forbidsExpansion(tree.Map(old)):
+			return e.startEmpty(name, "the claims' StorageClass does not allow expansion, so set allowVolumeExpansion on it first, if its driver can resize")
 		case order < 0:
-			size := compactJSON(tree.With(nil, storagePath, now))
-			patches = append(patches, e.onClaims("patch", name, "-p", size))
+			patches = append(patches, e.growClaims(name, now))
 		}
 		sizeless := func(claim tree.Value) tree.Value { return tree.With(tree.Map(claim), storagePath, nil)["spec"] }
 		if !tree.Equal(sizeless(old), sizeless(template)) {
@@ -100,6 +101,24 @@ func (e *edit) claimTemplateRemedy(changes []change) []string {
 		return []string{"keep labels that change, such as versions, out of claim templates. For this once, recreate the StatefulSet and leave its pods running:", e.orphan(), thenApply}
 	}
 	return []string{"recreate the StatefulSet and leave its pods running; existing claims stay as they are:", e.orphan(), thenApply}
+}
+
+func (e *edit) growClaims(template, size string) string {
+	return e.onClaims("patch", template, "-p", compactJSON(tree.With(nil, storagePath, size)))
+}
+
+// afterRecreation says what is still to do once an applier has recreated a StatefulSet.
+func (e *edit) afterRecreation() []string {
+	before, _ := e.workloads()
+	var lines []string
+	for _, old := range before.claimTemplates() {
+		name := tree.ItemName(old, "name")
+		template, _ := tree.At(e.After, claimTemplates.NamedItem(0, "name", name))
+		if was, now, order := compareStorage(old, template); order < 0 {
+			lines = append(lines, "the existing claims stay at "+was+" until you grow them:", e.growClaims(name, now))
+		}
+	}
+	return lines
 }
 
 // startEmpty is the way to new claims for the existing pods.

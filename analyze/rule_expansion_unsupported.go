@@ -29,13 +29,18 @@ func checkExpansion(e *edit) []finding {
 	if stored == nil {
 		e.assume("Its StorageClass is not in the manifests, and is taken to allow expansion.")
 	}
-	if stored == nil || tree.Bool(stored, "allowVolumeExpansion") {
+	if !e.scene.forbidsExpansion(e.After) {
 		return nil
 	}
 	f := e.about(e.changesAt(storagePath)...)
 	f.also(place{object: class, path: tree.Path("allowVolumeExpansion")}, "the class is defined here")
 	return one(f.saying(fmt.Sprintf("%s grows from %s to %s, but %s does not allow expansion", named(e.id), was, now, named(class.id)),
 		"set allowVolumeExpansion: true on the class, if its driver can resize, or copy the data to a new, larger claim"))
+}
+
+func (s *scene) forbidsExpansion(claim manifest.Fields) bool {
+	_, class := s.stored(s.classOf(claim))
+	return class != nil && !tree.Bool(class, "allowVolumeExpansion")
 }
 
 // classOf returns the StorageClass that a claim names or, if it names none, the default one.

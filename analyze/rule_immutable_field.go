@@ -72,7 +72,7 @@ func (e *edit) recreation(f finding, why string) finding {
 	if loss, loses := e.loss(); loses {
 		return f.saying(message+"; that loses data", "undo the edit, or back the data up first").withSeverity(loss.severity)
 	}
-	return f.saying(message).withSeverity(Note)
+	return f.saying(message, e.afterRecreation()...).withSeverity(Note)
 }
 
 // aboutFaults starts a finding at the field that the server names.

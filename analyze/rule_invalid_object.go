@@ -71,7 +71,7 @@ func (e *edit) correction(fault apply.Fault) string {
 		return "put the field back"
 	case !hasValue:
 		return "set " + fault.Path.String()
-	case isScalar(was) && !tree.Equal(was, now) && !isSecret(e.id.Kind):
+	case e.old != nil && isScalar(was) && !tree.Equal(was, now) && !mayHoldSecret(e.old):
 		return "correct the value, or put " + shown(was) + " back"
 	}
 	return "change the field to meet that rule, or undo the edit"

@@ -75,7 +75,7 @@ func (s *scene) suppliedOtherwise(e *edit) bool {
 	name := &mention.Clues{}
 	name.Add(e.id.Name)
 	return (e.id.GroupKind == graph.Secret || e.id.GroupKind == graph.ConfigMap) && slices.ContainsFunc(s.edits, func(other *edit) bool {
-		return other.old == nil && other.isCustom() && other.id.Namespace == e.id.Namespace && name.In(other.new.Text)
+		return other.old == nil && other.isCustom() && other.id.Namespace == e.id.Namespace && name.Among(other.new.Text)
 	})
 }
 

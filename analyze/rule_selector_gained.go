@@ -50,7 +50,7 @@ func checkGained(s *scene) []finding {
 			continue
 		}
 		for _, node := range r.gains(selected) {
-			if r.before.Node(node.ID) != nil {
+			if before := r.before.Node(node.ID); before != nil && (before.Ordinals == node.Ordinals || !before.SelectsLike(node)) {
 				all = append(all, gain{selected, r.relabelling(selected.Selector, node), node})
 			}
 		}

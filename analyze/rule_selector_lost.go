@@ -56,7 +56,10 @@ func (r *relations) reselection(s selection) cause {
 }
 
 // podlessGroups hold well-known custom kinds that never stand in for a workload.
-var podlessGroups = []string{"cert-manager.io", "external-secrets.io", "gateway.networking.k8s.io", "networking.istio.io", "security.istio.io", "bitnami.com"}
+var podlessGroups = []string{
+	"cert-manager.io", "external-secrets.io", "bitnami.com", "keda.sh", "autoscaling.k8s.io", "gateway.networking.k8s.io",
+	"networking.istio.io", "security.istio.io", "traefik.io", "route.openshift.io", "cloud.google.com", "cilium.io",
+}
 
 func mayMakePods(o object) bool {
 	return !release.BuiltInGroup(o.id.Group) && !graph.Relates(o.id.GroupKind) && !slices.Contains(podlessGroups, o.id.Group) &&
@@ -65,10 +68,14 @@ func mayMakePods(o object) bool {
 
 // maker finds a custom resource that arrives as the workload leaves, or that the selector turns to.
 func (r *relations) maker(l loss) object {
-	_, values := l.Required()
+	keys, values := l.Required()
 	clues := &mention.Clues{}
-	for _, value := range values {
-		clues.Add(value)
+	clues.Add(slices.Concat(keys, values)...)
+	// Operators label pods with their resource's name. The workload's own name under its old keys is a typo.
+	namedAfter := func(name string) bool {
+		newKey := slices.ContainsFunc(keys, func(key string) bool { return !l.was[0].Labels.Has(key) })
+		return (newKey || name != l.was[0].Name) &&
+			slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(value+"-", name+"-") })
 	}
 	candidates := slices.Clone(r.scene.steady)
 	for _, e := range r.scene.edits {
@@ -81,7 +88,7 @@ func (r *relations) maker(l loss) object {
 	workloadLeft := r.after.Node(l.was[0].ID) == nil
 	for _, o := range candidates {
 		arrives := o.edit != nil && o.edit.old == nil
-		matches := clues.In(o.Text) || slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, o.id.Name) })
+		matches := namedAfter(o.id.Name) || len(values) > 0 && clues.Among(o.Text)
 		if l.Class != graph.Namespaces && (arrives && workloadLeft || matches && !l.same) {
 			return o
 		}
@@ -110,6 +117,8 @@ func checkLost(s *scene) []finding {
 			}
 		case first.edit != nil && first.edit.new == nil:
 			fix = "remove or repoint " + series(titles) + " in the same step"
+		case len(first.changes) > 0 && !first.changes[0].Path.HasPrefix(first.was[0].LabelsPath) && first.edit.id == first.was[0].ID:
+			fix = "keep the pod, or remove " + series(titles) + " in the same step"
 		}
 		findings = append(findings, f.saying(fmt.Sprintf("%s selected %s, and will select nothing", series(titles), chosen(first.was)), fix))
 	}

@@ -29,6 +29,8 @@ func situations() map[RuleID][]situation {
 	namespace := "apiVersion: v1\nkind: Namespace\nmetadata: {name: default, labels: {team: a}}\n"
 	helm := "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: web}\nspec: {interval: 1h, chart: {spec: {version: 1.0.0}}, valuesFrom: [{kind: ConfigMap, name: web}]}\n"
 	sops := "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata: {key: 'ENC[AES256_GCM,data:aaa,type:str]'}\nsops: {mac: one}\n"
+	const podName = "statefulset.kubernetes.io/pod-name: pg-2"
+	thirdPod := edited(service, "tier: front", podName, "http", "sql")
 	broken := edited(deployment, "replicas: 2", "replicas: -1")
 	return map[RuleID][]situation{
 		immutableField.ID: {
@@ -40,6 +42,7 @@ func situations() map[RuleID][]situation {
 		invalidObject.ID: {
 			{"negative", deployment, broken, "invalid-object/error"},
 			change("as before", broken, "invalid-object/note", bump...),
+			change("too large before", edited(configMap, "info", strings.Repeat("x", 300_000)), "invalid-object/note", "spare: x", "spare: longer"),
 			change("zero", deployment, "", "replicas: 2", "replicas: 0"),
 		},
 		changeIgnored.ID: {
@@ -94,6 +97,10 @@ func situations() map[RuleID][]situation {
 			change("one label, two selectors", documents(app, budget), "selector-lost/error", "app: web, tier: front", "app: web, tier: edge"),
 			change("selector mistyped", app, "selector-lost/error", "{tier: front}", "{tier: frnt}"),
 			change("namespace relabelled", documents(deployment, policy, namespace), "selector-lost/error", "default, labels: {team: a}", "default, labels: {team: b}"),
+			change("mistyped beside a namesake", documents(app, edited(widget, "name: w\n", "name: web\n")), "selector-lost/error", "{tier: front}", "{app: webb}"),
+			change("selected pod scaled away", documents(statefulSet, thirdPod), "selector-lost/error", "replicas: 3", "replicas: 2"),
+			{"narrowed to one pod", documents(statefulSet, edited(thirdPod, podName, "app: pg")), documents(statefulSet, thirdPod), ""},
+			change("selected pod arrives", documents(edited(statefulSet, "replicas: 3", "replicas: 2"), thirdPod), "", "replicas: 2", "replicas: 3"),
 			{"removed together", app, configMap, ""},
 		},
 		selectorGained.ID: {
@@ -145,6 +152,7 @@ func situations() map[RuleID][]situation {
 			change("variable", edited(claim, "1Gi", "'${SIZE}'"), "not-analysed/note", "SIZE", "BIGGER"),
 			change("ciphertext", sops, "not-analysed/note", "aaa", "bbb"),
 			{"operator takes over", app, documents(widget, service, configMap), "not-analysed/note"},
+			change("turns to an operator's pods", documents(app, widget), "not-analysed/note", "{tier: front}", "{example.com/widget: w}"),
 			change("beside a variable", edited(claim, "1Gi", "'${SIZE}'"), "", "name: data", "name: data\n  labels: {a: b}"),
 			change("keys rotated", sops, "", "mac: one", "mac: two"),
 			change("interval", helm, "", "1h", "2h"),

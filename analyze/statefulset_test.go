@@ -94,6 +94,13 @@ func TestRemedyFitsTheCase(t *testing.T) {
 	}
 }
 
+func TestRemedyDoesNotGrowWhatTheClassForbids(t *testing.T) {
+	before := documents(edited(statefulSet, "      accessModes", "      storageClassName: fast\n      accessModes"), class)
+	if fix := compare(t, load(t, before, edited(before, "10Gi", "20Gi")), Options{}).Findings[0].Fix; !strings.Contains(fix, "does not allow expansion") || strings.Contains(fix, "patch") {
+		t.Error(fix)
+	}
+}
+
 func TestRemedyNamesManyClaimsAsARange(t *testing.T) {
 	before := inSpec(edited(statefulSet, "replicas: 3", "replicas: 40"), "ordinals: {start: 5}")
 	if fix := compare(t, load(t, before, edited(before, "10Gi", "20Gi")), Options{}).Findings[0].Fix; !strings.Contains(fix, "pvc data-pg-{5..44} -p") {

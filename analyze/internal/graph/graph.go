@@ -83,7 +83,7 @@ func (g *Graph) choose(selector Selector, ifUnknown bool) []*Node {
 	var chosen []*Node
 	for _, namespace := range namespaces {
 		for _, node := range g.candidates(selector, namespace) {
-			if selector.Labels.Matches(node.Labels) && g.InScope(selector.Scope, node.Namespace, ifUnknown) {
+			if node.matches(selector.Labels, ifUnknown) && g.InScope(selector.Scope, node.Namespace, ifUnknown) {
 				chosen = append(chosen, node)
 			}
 		}
@@ -99,6 +99,7 @@ func (g *Graph) candidates(selector Selector, namespace string) []*Node {
 	for _, requirement := range requirements {
 		nodes := shortest
 		switch values := requirement.Values().List(); {
+		case isAdded(requirement):
 		case requirement.Operator() == selection.Exists:
 			nodes = list(requirement.Key(), open)
 		case needsValue(requirement) && len(values) == 1:
@@ -124,6 +125,9 @@ func needsValue(requirement labels.Requirement) bool {
 func (s Selector) Required() (keys, values []string) {
 	requirements, _ := s.Labels.Requirements()
 	for _, requirement := range requirements {
+		if isAdded(requirement) {
+			continue
+		}
 		if needsValue(requirement) || requirement.Operator() == selection.Exists {
 			keys = append(keys, requirement.Key())
 		}

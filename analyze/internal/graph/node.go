@@ -66,6 +66,7 @@ type Node struct {
 	Class      Class
 	Labels     labels.Set
 	LabelsPath manifest.Path
+	Ordinals   Ordinals
 	// PortNames are the named container ports of its pods, each with its path.
 	PortNames map[string]manifest.Path
 	// TargetPorts are the container ports that a Service asks for by name, each with its path.
@@ -117,6 +118,9 @@ func Describe(id ID, stored manifest.Fields) *Node {
 	}
 	written, _ := tree.At(stored, node.LabelsPath)
 	node.Labels = tree.Strings(written)
+	if id.GroupKind == StatefulSet {
+		node.Ordinals = Ordinals{tree.Int(stored, "spec", "ordinals", "start"), tree.Int(stored, "spec", "replicas")}
+	}
 	node.readSelectors(root)
 	node.readReferences(root)
 	return node

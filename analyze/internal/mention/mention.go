@@ -74,6 +74,11 @@ func (c *Clues) In(text []byte) bool {
 	if c.matchAll || bytes.IndexByte(text, '\\') >= 0 || bytes.IndexByte(text, '!') >= 0 && bytes.Contains(text, []byte("binary")) {
 		return true
 	}
+	return c.Among(text)
+}
+
+// Among reports whether every word of some clue is written out in a text.
+func (c *Clues) Among(text []byte) bool {
 	present := map[int]bool{}
 	eachWord(text, func(word []byte) {
 		if c.lengths&(1<<(len(word)%64)) != 0 {

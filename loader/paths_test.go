@@ -129,18 +129,19 @@ func TestLimits(t *testing.T) {
 	for i := range 40 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	diamond := map[string]string{"d0/kustomization.yaml": "resources: []"}
+	files := map[string]string{"d0/kustomization.yaml": "resources: []"}
 	for i := range 40 {
-		diamond[fmt.Sprintf("d%d/kustomization.yaml", i+1)] = fmt.Sprintf("resources: [../d%d, ../d%[1]d/]", i)
+		files[fmt.Sprintf("d%d/kustomization.yaml", i+1)] = fmt.Sprintf("resources: [../d%d, ../d%[1]d/]", i)
 	}
-	diamond["bomb.yaml"], diamond["built/bomb.yaml"], diamond["built/kustomization.yaml"] = bomb, bomb, "resources: [bomb.yaml]"
-	diamond["deep.yaml"] = configMap("c", strings.Repeat("[", 300)+strings.Repeat("]", 300))
-	diamond["huge.yaml"] = ""
-	inFolder(t, diamond)
+	files["bomb.yaml"], files["built/bomb.yaml"], files["built/kustomization.yaml"] = bomb, bomb, "resources: [bomb.yaml]"
+	files["deep.yaml"] = configMap("c", strings.Repeat("[", 300)+strings.Repeat("]", 300))
+	files["huge.yaml"], files["junk.yaml"] = "", strings.Repeat("a: 1\n---\n", 200)
+	inFolder(t, files)
 	check(t, os.Truncate("huge.yaml", 257<<20))
 	for name, want := range map[string]string{
 		"bomb.yaml": "aliases expand past the limit", "built": "aliases expand past the limit", "deep.yaml": "limit of 200 levels",
-		"huge.yaml": "huge.yaml: the file is larger than the limit of 256 MiB", "d40": "limit of 20000 documents and folders",
+		"huge.yaml": "huge.yaml: the file is larger than the limit of 256 MiB", "junk.yaml": "junk.yaml:201:1: more than the limit of 100 documents",
+		"d40": "limit of 20000 documents and folders",
 	} {
 		wantText(t, paths(t, os.DevNull, name, ""), want)
 	}

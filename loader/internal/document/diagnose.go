@@ -163,7 +163,8 @@ func (d *Document) notAnObject(value any) *Fault {
 	}
 	fault := d.faultIn(nil, message)
 	isNamed := Lookup(fields, "metadata", "name") != nil
-	fault.Foreign = !(isNamed && (hasKind || hasVersion) || hasKind && hasVersion)
+	isMeantAsObject := isNamed && (hasKind || hasVersion) || hasKind && hasVersion
+	fault.Foreign = !isMeantAsObject
 	if items, _ := value.([]any); len(items) > 0 {
 		fault.Foreign = String(items[0], "apiVersion") == "" || String(items[0], "metadata", "name") == ""
 	}

@@ -127,8 +127,13 @@ func (f *File) identify() (objects []*Document, faults []Fault) {
 	if len(unsure) == 0 {
 		return f.Documents, nil
 	}
-	parallel.Each(unsure, func(d *Document) { _, _ = d.Value() })
 	for _, d := range f.Documents {
+		// Parsing goes by batches, so that little is wasted on a file that is given up.
+		if len(unsure) > 0 && d == unsure[0] {
+			batch := unsure[:min(len(unsure), 1024)]
+			parallel.Each(batch, func(d *Document) { _, _ = d.Value() })
+			unsure = unsure[len(batch):]
+		}
 		candidates := []*Document{d}
 		if d.Kind == "" {
 			candidates = d.items()
@@ -138,6 +143,10 @@ func (f *File) identify() (objects []*Document, faults []Fault) {
 				faults = append(faults, *fault)
 			} else {
 				objects = append(objects, candidate)
+			}
+			if last := len(faults) - 1; last == maxFaults {
+				faults[last].Message, faults[last].Text = tooFaulty, nil
+				return objects, faults
 			}
 		}
 	}

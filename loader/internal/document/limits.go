@@ -15,10 +15,12 @@ const (
 	maxDocumentSize = 32 << 20
 	maxValues       = 1_000_000
 	maxDepth        = 200
+	maxFaults       = 100
 	// valueCost weighs a value against its text, so that one sum checks both limits.
 	valueCost = maxDocumentSize / maxValues
 
 	tooDeep    = "the document nests deeper than the limit of 200 levels"
+	tooFaulty  = "more than the limit of 100 documents are no Kubernetes objects; the rest of the file is not read"
 	tooAliased = "the document's aliases expand past the limit of 32 MiB or 1000000 values"
 )
 

@@ -141,8 +141,11 @@ func (f *File) isFull() bool {
 // mergeConflict joins the documents between conflict markers, which belong to neither version alone.
 func (f *File) mergeConflict() {
 	first := indexLine(f.Text, "<<<<<<< ")
+	if first < 0 {
+		return
+	}
 	last := bytes.LastIndex(f.Text, []byte("\n>>>>>>> ")) + 1
-	if first < 0 || last < first {
+	if last < first {
 		return
 	}
 	var kept []*Document

@@ -157,3 +157,13 @@ func TestCancelled(t *testing.T) {
 		t.Errorf("got %v and %v", gitErr, pathsErr)
 	}
 }
+
+func TestEncryptedFileIsLeftOut(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	repo.write("kustomization.yaml", "resources: [secret.yaml]\n")
+	repo.write("secret.yaml", "\x00GITCRYPT\x00one")
+	repo.commit()
+	repo.edit("secret.yaml", "one", "two")
+	wantText(t, repo.load(loader.Revisions{}), "the file secret.yaml was edited, and git-crypt encrypts it")
+}

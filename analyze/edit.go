@@ -154,8 +154,9 @@ func (e *edit) request() apply.Request {
 	return request
 }
 
+// releaseThatAccepts tries only the ends of the range, since a rule that comes or goes stays so.
 func (s *scene) releaseThatAccepts(request apply.Request) release.Minor {
-	for minor := release.OldestModelled; minor <= release.Newest; minor++ {
+	for _, minor := range []release.Minor{release.Newest, release.OldestModelled} {
 		if minor != s.release && s.serverOf(minor).Apply(request).Verdict == apply.Accepted {
 			return minor
 		}

@@ -3,7 +3,9 @@
 package tree
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -55,8 +57,20 @@ func Strings(root Value, fields ...string) map[string]string {
 	return texts
 }
 
-// Equal reports whether two values are the same.
-func Equal(a, b Value) bool { return reflect.DeepEqual(a, b) }
+// Equal is reflect.DeepEqual, several times faster on decoded JSON.
+func Equal(a, b Value) bool {
+	switch a := a.(type) {
+	case string, int64, bool, nil:
+		return a == b
+	case manifest.Fields:
+		b, isMap := b.(manifest.Fields)
+		return isMap && (a == nil) == (b == nil) && maps.EqualFunc(a, b, Equal)
+	case []Value:
+		b, isList := b.([]Value)
+		return isList && (a == nil) == (b == nil) && slices.EqualFunc(a, b, Equal)
+	}
+	return reflect.DeepEqual(a, b)
+}
 
 // Walk calls visit with every scalar under root. The path is valid only during the call.
 func Walk(root Value, visit func(manifest.Path, Value)) {

@@ -194,3 +194,20 @@ func TestLiveObjectsThatTheClusterMadeAreNotDeleted(t *testing.T) {
 		t.Error(asJSON(result))
 	}
 }
+
+func TestMoveOutOfAPruningControllerIsADeletion(t *testing.T) {
+	moved := load(t, claim, claim).Targets[0]
+	result := compare(t, &manifest.Change{Targets: []manifest.Target{
+		{Name: "app", Old: moved.Old, Delivery: manifest.Delivery{Applier: manifest.Flux}}, {Name: "archive", New: moved.New},
+	}}, Options{})
+	if verdicts(result) != "data-loss/error" {
+		t.Error(asJSON(result))
+	}
+}
+
+func TestRetiredVariantOfAnObjectThatStaysIsAWarning(t *testing.T) {
+	stays := load(t, claim, claim).Targets[0]
+	if result := compare(t, &manifest.Change{Targets: []manifest.Target{stays, {Name: "retired", Old: stays.Old}}}, Options{}); verdicts(result) != "data-loss/warning" {
+		t.Error(asJSON(result))
+	}
+}

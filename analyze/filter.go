@@ -113,15 +113,13 @@ func (f *filter) keepsFinding(found finding) bool {
 func (f *filter) matchesFields(s *scene, o object, stored manifest.Fields) bool {
 	values := fields.Set{"metadata.name": o.id.Name, "metadata.namespace": o.id.Namespace}
 	for _, requirement := range f.fields.Requirements() {
-		name := requirement.Field
-		if values.Has(name) {
-			continue
-		}
-		if slices.Contains(selectable[o.id.GroupKind.String()], name) {
+		switch name := requirement.Field; {
+		case values.Has(name):
+		case slices.Contains(selectable[o.id.GroupKind.String()], name):
 			values[name] = fieldText(stored, name, fieldAliases[name], fieldZeros[name])
-		} else if slices.Contains(s.selectableByCRD(o), name) {
+		case slices.Contains(s.selectableByCRD(o), name):
 			values[name], f.offered[name] = fieldText(stored, name, "", ""), true
-		} else {
+		default:
 			return false
 		}
 	}

@@ -149,7 +149,7 @@ func pairAcrossTargets(scenes []*scene) {
 	for _, needsSameText := range []bool{true, false} {
 		for _, create := range creates {
 			index := slices.IndexFunc(deletes[create.id], func(e *edit) bool {
-				return e.standing == differs && (!needsSameText || bytes.Equal(e.old.Text, create.new.Text))
+				return e.standing == differs && !e.scene.prunesFor(create.scene) && (!needsSameText || bytes.Equal(e.old.Text, create.new.Text))
 			})
 			if create.old == nil && index >= 0 {
 				moved := deletes[create.id][index]
@@ -158,6 +158,12 @@ func pairAcrossTargets(scenes []*scene) {
 			}
 		}
 	}
+}
+
+// prunesFor reports whether a controller deletes what moves to a target that no controller applies, such as an archive.
+func (s *scene) prunesFor(to *scene) bool {
+	controlled := func(d manifest.Delivery) bool { return d.Applier == manifest.Flux || d.Applier == manifest.ArgoCD }
+	return controlled(s.target.Delivery) && !s.target.Delivery.KeepRemoved && !controlled(to.target.Delivery)
 }
 
 // noticeMove points out data that leaves a target which stays: only the user knows whether both are one cluster.

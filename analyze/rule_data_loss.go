@@ -15,7 +15,7 @@ var dataLoss = &rule{
 		Summary: "The change deletes something that holds data",
 		Description: "A claim, volume, Namespace or CRD is deleted or must be replaced, or a StatefulSet whose retention policy " +
 			"says Delete is deleted or scaled down. The finding is a warning where the manifests show that the volume is " +
-			"retained. An object that the applier keeps loses nothing.",
+			"retained, or where a whole target is retired and another has the same object. An object that the applier keeps loses nothing.",
 		Remedy: "Keep the object or back its data up. If the loss is planned, accept the finding by its fingerprint.",
 	},
 	checkEdit: func(e *edit) []finding {
@@ -49,7 +49,24 @@ func (e *edit) loss() (finding, bool) {
 		return f.saying(fmt.Sprintf("%s %s; the storage is retained, but nothing will use its data until it is bound again", named(e.id), fate),
 			fix+", or bind the retained storage again afterwards").withSeverity(Warning), true
 	}
+	if other := e.survivesIn(); other != "" {
+		return f.saying(fmt.Sprintf("%s goes with its whole target, though %s still has it; a cluster that prunes the removed target loses %s", named(e.id), other, what),
+			"move any cluster that uses the removed target to another one first").withSeverity(Warning), true
+	}
 	return f.saying(fmt.Sprintf("%s %s, and with it %s", named(e.id), fate, what), fix+", or take a backup first").withSeverity(Error), true
+}
+
+// survivesIn names another target that has the object, if its own is a retired variant that nothing is known to apply.
+func (e *edit) survivesIn() string {
+	if len(e.scene.target.New) > 0 || e.scene.delivery.Applier == manifest.Flux || e.scene.delivery.Applier == manifest.ArgoCD {
+		return ""
+	}
+	for _, s := range e.scene.run.scenes {
+		if o := s.byID()[e.id]; len(s.target.New) > 0 && o.Object != nil && (o.edit == nil || o.edit.new != nil) {
+			return s.target.Name
+		}
+	}
+	return ""
 }
 
 func (e *edit) refusedChanges() []change {

@@ -14,6 +14,8 @@ type Options struct {
 	// Include and Exclude select targets and plain manifests in folders. They are globs, with **,
 	// over slash paths relative to Root. A folder matches everything below it.
 	Include, Exclude []string
+	// Separate are such globs for folders whose plain manifests are a target of their own.
+	Separate []string
 	// Root is the folder of the config file. The default is the root of the repository for Git,
 	// and otherwise the working directory.
 	Root string

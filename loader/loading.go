@@ -38,7 +38,7 @@ func newLoading(ctx context.Context, options Options, defaultRoot string) (l *lo
 	if l.Stdin == nil {
 		l.Stdin = os.Stdin
 	}
-	for _, pattern := range slices.Concat(l.Include, l.Exclude) {
+	for _, pattern := range slices.Concat(l.Include, l.Exclude, l.Separate) {
 		if !doublestar.ValidatePattern(pattern) {
 			return nil, fmt.Errorf("%q is not a valid pattern of paths", pattern)
 		}
@@ -60,6 +60,14 @@ func (l *loading) settings(tree *files.Tree) targets.Settings {
 		Changed: always, Selected: always, InScope: always, Helm: l.helm, Progress: l.Progress, SourceRoots: []string{"."},
 		Unrestricted: func(dir string) bool { return l.Unrestricted != nil && l.Unrestricted(tree.Display(dir)) },
 		HelmValues:   func(*files.Tree) []helm.Values { return l.values },
+	}
+	settings.Apart = func(dir string) bool {
+		return slices.ContainsFunc(l.Separate, func(pattern string) bool {
+			matches := func(name string) bool {
+				return matchesAny([]string{pattern}, files.Relative(l.Root, tree.Absolute(name)))
+			}
+			return matches(dir) && !matches(files.Parent(dir))
+		})
 	}
 	if settings.Progress == nil {
 		settings.Progress = func(int, int) {}

@@ -41,11 +41,12 @@ func plain(text string) span { return span{text: text} }
 func (r *renderer) line(spans ...span) {
 	var text strings.Builder
 	for _, s := range spans {
-		if r.Color && s.style != "" {
+		switch {
+		case r.Color && s.style != "":
 			text.WriteString("\x1b[" + string(s.style) + "m" + Plain(s.text) + "\x1b[0m")
-		} else if r.Color {
+		case r.Color:
 			text.WriteString(Plain(s.text))
-		} else {
+		default:
 			text.WriteString(s.text)
 		}
 	}

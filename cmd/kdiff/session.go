@@ -63,6 +63,9 @@ func (s *session) prepareLoading() {
 	l.Stdin, l.Root, l.SourceRoots = s.stdin, s.config.Dir, s.config.SourceRoots
 	l.Include, l.Exclude = globs(s.config.Include), globs(s.config.Exclude)
 	l.Namespace, l.KubeVersion = s.analysis.Namespace, string(cmp.Or(s.KubeVersion.Value, s.config.KubeVersion.Value))
+	for _, target := range s.config.Targets {
+		l.Separate = append(l.Separate, string(target.Path.Value))
+	}
 	l.Unrestricted = func(target string) bool {
 		return cmp.Or(s.LoadRestrictor.Value, s.configured(target).LoadRestrictor.Value) == config.Unrestricted
 	}

@@ -137,7 +137,8 @@ func (p Pairing) mayBeInFault(object *manifest.Object, after *side) bool {
 	}
 	file, name := p.Counterpart(fileOf(object)), []byte(IdentityOf(object).Name)
 	return slices.ContainsFunc(after.Faults, func(fault document.Fault) bool {
-		return fault.Text == nil || fault.Location.File == file || bytes.Contains(fault.Text, name)
+		return fault.Text == nil || fault.Location.File == file ||
+			bytes.Contains(fault.Text, name) && bytes.Contains(fault.Text, []byte(object.Kind))
 	})
 }
 

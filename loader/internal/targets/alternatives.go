@@ -8,8 +8,8 @@ import (
 )
 
 // groupAlternatives splits off the folders that define the same object as another. Each is the
-// highest folder that the other is not in. The rest is the group "".
-func groupAlternatives(plain []plainFile) map[string][]plainFile {
+// highest folder that the other is not in. So are the folders set apart. The rest is the group "".
+func groupAlternatives(plain []plainFile, isApart func(dir string) bool) map[string][]plainFile {
 	isAlternative := map[string]bool{}
 	lastSeen := [2]map[render.Identity]string{{}, {}}
 	isSpread := slices.ContainsFunc(plain, func(file plainFile) bool { return files.Parent(file.name) != files.Parent(plain[0].name) })
@@ -27,7 +27,7 @@ func groupAlternatives(plain []plainFile) map[string][]plainFile {
 	groups := map[string][]plainFile{}
 	for _, file := range plain {
 		dir := files.Parent(file.name)
-		for dir != "." && !isAlternative[dir] {
+		for dir != "." && !isAlternative[dir] && !isApart(dir) {
 			dir = files.Parent(dir)
 		}
 		if dir == "." {

@@ -22,7 +22,9 @@ type Settings struct {
 	// Selected reports whether a unit's folder, or a plain manifest, is wanted at all.
 	Selected func(name string) bool
 	// InScope reports whether a changed file, or a unit's folder, is wanted in this run.
-	InScope      func(name string) bool
+	InScope func(name string) bool
+	// Apart reports whether the plain manifests under a folder are a target of their own.
+	Apart        func(dir string) bool
 	Unrestricted func(dir string) bool
 	Progress     func(done, total int)
 	SourceRoots  []string

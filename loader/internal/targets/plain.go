@@ -35,7 +35,7 @@ func (s *side) isUnlisted(name string) bool {
 // plainTargets groups the manifests that none of the pairs reads.
 func (c *comparison) plainTargets(pairs []*pair) (targets []Target) {
 	olds, news, gaps := c.plainNames(pairs)
-	groups := groupAlternatives(c.readPlain(olds, news))
+	groups := groupAlternatives(c.readPlain(olds, news), c.Apart)
 	for _, dir := range slices.Sorted(maps.Keys(groups)) {
 		if slices.ContainsFunc(groups[dir], func(file plainFile) bool { return file.isTouched && c.InScope(file.name) }) {
 			targets = append(targets, c.plainTarget(dir, groups[dir], len(groups) > 1 || !c.AllPlain))

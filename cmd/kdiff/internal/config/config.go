@@ -71,8 +71,11 @@ type Acceptance struct {
 // For returns the settings of a target, given by its slash path relative to Dir. Later entries win.
 func (c *Config) For(target string) Settings {
 	settings := c.Settings
+	// Targets that share a folder have a name in parentheses after it.
+	folder, _, _ := strings.Cut(target, " (")
 	for _, t := range c.Targets {
-		if doublestar.MatchUnvalidated(path.Join(strings.TrimPrefix(string(t.Path.Value), "/"), "**"), target) {
+		glob := path.Join(strings.TrimPrefix(string(t.Path.Value), "/"), "**")
+		if doublestar.MatchUnvalidated(glob, target) || doublestar.MatchUnvalidated(glob, folder) {
 			settings.KubeVersion.override(t.KubeVersion)
 			settings.Applier.override(t.Applier)
 			settings.FailOn.override(t.FailOn)

@@ -36,7 +36,7 @@ func (c *Checked[T]) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// Set, String and Type make a Checked the value of a flag.
+// Set and the next two methods make a Checked the value of a flag.
 func (c *Checked[T]) Set(text string) error {
 	c.Value = T(text)
 	return c.Value.Check()

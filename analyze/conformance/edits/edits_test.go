@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -19,10 +20,7 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-var (
-	emulated  = flag.Int("emulate", int(release.Checked), "the minor release that the server acts as")
-	undoShare = flag.Uint("undo", 16, "also undo one in so many edits")
-)
+var undoShare = flag.Uint("undo", 16, "also undo one in so many edits")
 
 func TestMain(m *testing.M) {
 	// The servers and the second run of this program inherit this. Without it, they spend much of their time collecting garbage.
@@ -48,12 +46,11 @@ type run struct {
 }
 
 func TestGeneratedEdits(t *testing.T) {
-	minor := release.Minor(*emulated)
-	config := cluster.New(t, "--emulated-version="+minor.String()).Config
+	config := cluster.New(t).Config
 	crd := readObjects(testdata + "/database-crd.yaml")[0]
 	definition := connect(config).endpointOf(crd)
 	definition.settle(must(definition.write(apply.ServerSide, nil, crd, false)))
-	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: minor, NewCRDs: custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: release.Checked, NewCRDs: custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
 		return map[string]manifest.Fields{"Database": crd}[kind.Kind]
 	})})}
 	eventually(func() bool {
@@ -67,9 +64,6 @@ func TestGeneratedEdits(t *testing.T) {
 	t.Run("kinds", func(t *testing.T) {
 		for _, kind := range slices.Sorted(maps.Keys(samples)) {
 			t.Run(kind, func(t *testing.T) {
-				if api, builtIn := release.Lookup(versionOf(samples[kind][0].fields)); builtIn && !api.ServedIn(minor) {
-					t.Skip("not served")
-				}
 				t.Parallel()
 				r.kind(samples[kind])
 			})
@@ -80,6 +74,7 @@ func TestGeneratedEdits(t *testing.T) {
 
 // kind tries each sample's edits on it, and each sample over each other one.
 func (r run) kind(samples []sample) {
+	r.names(samples[0])
 	walked := map[string]bool{}
 	for _, old := range samples {
 		edits := newGenerator(must(r.server.schemas.GVSpec(versionOf(old.fields).GroupVersion())), walked).editsOf(old)
@@ -98,6 +93,22 @@ func (r run) kind(samples []sample) {
 		if kind := versionOf(old.fields).Kind; kind == "CertificateSigningRequest" || kind == "Database" {
 			r.subresources(old, edits)
 		}
+	}
+}
+
+// names creates a sample, as a dry run, under names at the edges of the formats that kinds have.
+func (r run) names(from sample) {
+	for _, name := range []string{
+		"1web", "web.v2", "Web", "web_2", "team:web", "web-", "system-web",
+		strings.Repeat("a", 53), strings.Repeat("a", 63), strings.Repeat("a", 64), strings.Repeat("a", 254),
+	} {
+		e := edit{from, &operation{"replace", "/metadata/name", name}}
+		tried := trial{way: "creation under another name", old: from, edit: e, fields: e.fields(), creation: true}
+		home := r.server.endpointOf(tried.fields)
+		if tried.stored, tried.refusal = home.write(apply.ClientSide, nil, tried.fields, true); tried.refusal != nil {
+			tried.verdict = apply.Refused
+		}
+		r.tally.add(tried, r.engine.Apply(apply.Request{New: tried.fields, Namespace: home.namespace}), false)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // plausible has values for the fields whose format the schema does not give.
 var plausible = map[string][]tree.Value{
-	"image": {"web:2.0", "web:latest"}, "schedule": {"*/5 * * * *", "0 0 * * 7"}, "timeZone": {"Etc/UTC"},
+	"image": {"web:2.0", "web:latest", "registry.example.com:5000/web", "web@sha256:" + strings.Repeat("a", 64)}, "schedule": {"*/5 * * * *", "0 0 * * 7"}, "timeZone": {"Etc/UTC"},
 	"clusterIP": {"10.96.0.77", "None"}, "clusterIPs": {"10.96.0.77"}, "externalIPs": {"192.0.2.2", "127.0.0.1"},
 	"nodePort": {int64(30002)}, "healthCheckNodePort": {int64(30011)}, "ip": {"10.0.0.2"}, "addresses": {"10.0.0.2", "2001:db8::1"},
 	"nameservers": {"10.0.0.11"}, "cidr": {"10.0.0.0/12", "10.0.0.1"}, "except": {"10.2.0.0/16", "192.0.2.0/24"},
@@ -34,7 +34,7 @@ func (g *generator) candidates(name string, declared *spec.Schema, current tree.
 	var values []tree.Value
 	switch {
 	case typeName == "Quantity":
-		values = []tree.Value{"0", "1000m", "1073741824", "50Gi", "-1", "1GB"}
+		values = []tree.Value{"0", "1000m", "1073741824", "50Gi", "-1", "1GB", 0.5, "1.5Gi", "1e3"}
 	case typeName == "IntOrString" || s.Extensions["x-kubernetes-int-or-string"] == true:
 		values = []tree.Value{int64(0), int64(2), "150%", "25%", "other"}
 	case typeName == "Time" || typeName == "MicroTime" || len(s.Type) == 0:

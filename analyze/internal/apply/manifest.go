@@ -104,10 +104,10 @@ func withField(fields manifest.Fields, name string, value tree.Value) manifest.F
 	return fields
 }
 
-// staleIdentity refuses a manifest that pins a uid or resourceVersion which the stored object does not have.
+// staleIdentity refuses a manifest that pins a uid, resourceVersion or time of deletion which the stored object does not have.
 func (w *write) staleIdentity() []fault {
 	var faults []fault
-	for _, name := range []string{"uid", "resourceVersion"} {
+	for _, name := range []string{"uid", "resourceVersion", "deletionTimestamp"} {
 		pinned := tree.String(w.New, "metadata", name)
 		if pinned == "" || pinned == tree.String(w.Old, "metadata", name) || w.Mode == Replace {
 			continue

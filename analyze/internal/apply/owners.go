@@ -97,7 +97,10 @@ func (w *write) fieldsOf(fields manifest.Fields) *fieldpath.Set {
 	if from, to := versionOf(fields), w.resource.version(); from != to {
 		fields, _ = w.resource.convert(fields)
 		for _, sticky := range kinds.Sticky(from, to) {
-			fields = tree.With(fields, tree.Path(sticky...), nil)
+			fields = tree.With(fields, sticky, nil)
+			if parent := sticky[:len(sticky)-1]; isEmptyAt(fields, parent) {
+				fields = tree.With(fields, parent, nil)
+			}
 		}
 	}
 	value, err := toTyped(w.resource, fields, typed.AllowDuplicates)
@@ -112,6 +115,11 @@ func (w *write) fieldsOf(fields manifest.Fields) *fieldpath.Set {
 		}
 	}
 	return fieldpath.NewSet()
+}
+
+func isEmptyAt(fields manifest.Fields, path manifest.Path) bool {
+	value, _ := tree.At(fields, path)
+	return len(tree.Map(value)) == 0
 }
 
 // common returns the parts of known that a manifest gives too.

@@ -18,12 +18,22 @@ const (
 )
 
 func autoscalerRules() rules {
-	return rules{check: checkAutoscaler, checkSent: func(scaler *node, _ manifest.Fields) {
+	return rules{check: checkAutoscaler, explain: explainAutoscalerEdit, checkSent: func(scaler *node, _ manifest.Fields) {
 		for _, direction := range []string{"scaleUp", "scaleDown"} {
 			policies := scaler.down("spec", "behavior", direction, "policies")
 			policies.failIf(policies.value != nil && policies.len() == 0, "may not be empty; leave it out to get the default")
 		}
 	}}
+}
+
+func explainAutoscalerEdit(edit Edit) Explanation {
+	if !strings.HasPrefix(edit.Path[len(edit.Path)-1].Field, stashPrefix) {
+		return Explanation{}
+	}
+	return Explanation{
+		Reason: "autoscaling/v1 has no field for this, so the server keeps it in an annotation and it stays in force",
+		Fix:    "stay on autoscaling/v2, and remove it there",
+	}
 }
 
 func autoscalingDefaults() defaulters {

@@ -44,11 +44,11 @@ func Convert(fields manifest.Fields, to schema.GroupVersionKind) manifest.Fields
 
 // Sticky lists the fields that server-side apply does not remove when an object changes its API version,
 // because the conversion fills them in again.
-func Sticky(from, to schema.GroupVersionKind) [][]string {
+func Sticky(from, to schema.GroupVersionKind) []manifest.Path {
 	if to.Kind != "HorizontalPodAutoscaler" || from.Version != "v1" && to.Version != "v1" {
 		return nil
 	}
-	return [][]string{{"spec", "metrics"}, {"spec", cpuTarget}, {"metadata", "annotations", stashPrefix + "metrics"}}
+	return []manifest.Path{tree.Path("spec", "metrics"), tree.Path("spec", cpuTarget), tree.Path("metadata", "annotations", stashPrefix+"metrics")}
 }
 
 func rename(fields manifest.Fields, from string, to ...string) {

@@ -38,11 +38,7 @@ func checkPodAnnotations(annotations, spec *node) {
 	for _, key := range annotations.keys() {
 		annotation := annotations.at(key)
 		if name, ok := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix); ok {
-			exists := slices.ContainsFunc(containersOf(spec), func(container *node) bool { return container.at("name").value == name })
-			annotation.failIf(!exists, "names a container that the pod does not have")
-			if !strings.HasPrefix(annotation.text(), "localhost/") {
-				annotation.oneOf("", "runtime/default", "unconfined", "localhost/NAME")
-			}
+			checkAppArmorAnnotation(annotation, spec, name)
 		}
 		if key == corev1.SeccompPodAnnotationKey || strings.HasPrefix(key, corev1.SeccompContainerAnnotationKeyPrefix) {
 			if !strings.HasPrefix(annotation.text(), "localhost/") {
@@ -54,6 +50,25 @@ func checkPodAnnotations(annotations, spec *node) {
 			annotation.failIf(err != nil, "must be a whole number")
 		}
 	}
+}
+
+func checkAppArmorAnnotation(annotation, spec *node, containerName string) {
+	if !strings.HasPrefix(annotation.text(), "localhost/") {
+		annotation.oneOf("", "runtime/default", "unconfined", "localhost/NAME")
+	}
+	containers := containersOf(spec)
+	index := slices.IndexFunc(containers, func(container *node) bool { return container.at("name").value == containerName })
+	if index < 0 {
+		annotation.fail("names a container that the pod does not have")
+		return
+	}
+	profile := containers[index].down("securityContext", "appArmorProfile")
+	// A new Pod's container gets the annotation's profile, where a template's inherits the pod's.
+	if !profile.set() && spec.parent.parent != nil {
+		profile = spec.down("securityContext", "appArmorProfile")
+	}
+	spelt := map[tree.Value]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/" + profile.at("localhostProfile").text()}
+	annotation.failIf(profile.set() && spelt[profile.at("type").value] != annotation.text(), "must name the same profile as appArmorProfile", profile)
 }
 
 func checkPodSpec(spec *node, claims []string) {

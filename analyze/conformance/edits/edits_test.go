@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
@@ -47,10 +48,11 @@ type run struct {
 
 func TestGeneratedEdits(t *testing.T) {
 	config := cluster.New(t).Config
+	minor := must(release.Parse(must(must(discovery.NewDiscoveryClientForConfig(config)).ServerVersion()).GitVersion))
 	crd := readObjects(testdata + "/database-crd.yaml")[0]
 	definition := connect(config).endpointOf(crd)
 	definition.settle(must(definition.write(apply.ServerSide, nil, crd, false)))
-	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: release.Checked, NewCRDs: custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: minor, NewCRDs: custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
 		return map[string]manifest.Fields{"Database": crd}[kind.Kind]
 	})})}
 	eventually(func() bool {
@@ -64,6 +66,9 @@ func TestGeneratedEdits(t *testing.T) {
 	t.Run("kinds", func(t *testing.T) {
 		for _, kind := range slices.Sorted(maps.Keys(samples)) {
 			t.Run(kind, func(t *testing.T) {
+				if api, builtIn := release.Lookup(versionOf(samples[kind][0].fields)); builtIn && !api.ServedIn(minor) {
+					t.Skip("not served by", minor)
+				}
 				t.Parallel()
 				r.kind(samples[kind])
 			})

@@ -19,7 +19,7 @@ import (
 // Every object is converted before it is merged, so the merge sees one version and one name for the applier.
 const (
 	onlyVersion fieldpath.APIVersion = "merged"
-	applier                          = ""
+	applier     string               = ""
 )
 
 type noConversion struct{}

@@ -42,6 +42,7 @@ func Upgrade(manifests *manifest.Change, request UpgradeRequest, options Options
 	for _, s := range r.scenes {
 		u.checkTarget(s)
 	}
+	u.checkCharts()
 	u.checkCluster(r)
 	r.notices = append(r.notices, plan.Notes...)
 	result, err := r.result(u.findings)
@@ -77,9 +78,9 @@ func planUpgrade(request UpgradeRequest, options Options) (*upgrade.Plan, error)
 
 // upgrading lays the manifests over a plan.
 type upgrading struct {
-	plan     *upgrade.Plan
-	exported *Plan
-	findings []finding
+	plan             *upgrade.Plan
+	exported         *Plan
+	findings, charts []finding
 	// firstUse has an object of each built-in resource in the manifests.
 	firstUse map[string]object
 }
@@ -88,10 +89,9 @@ func (u *upgrading) checkTarget(s *scene) {
 	u.findings = append(u.findings, s.attribute(notAnalysed, checkGaps(s))...)
 	objects := slices.Clone(s.steady)
 	slices.SortFunc(objects, func(a, b object) int { return compareIDs(a.id, b.id) })
-	var charts []object
 	for _, o := range objects {
 		if slices.Contains(chartHolders, o.id.GroupKind) {
-			charts = append(charts, o)
+			u.charts = append(u.charts, finding{subject: o, at: place{object: o}, rule: notAnalysed, scene: s})
 		}
 		fate, builtIn := u.plan.Fate(kindOf(o.Object))
 		if resource := fate.API.GroupResource().String(); builtIn && u.firstUse[resource].Object == nil {
@@ -107,13 +107,18 @@ func (u *upgrading) checkTarget(s *scene) {
 			addMigration(&u.exported.Steps[fate.DeprecatedAt].Deprecations, o, s.successor(kindOf(o.Object), s.release))
 		}
 	}
-	if len(charts) > 0 {
-		f := finding{subject: charts[0], at: place{object: charts[0]}}
-		u.findings = append(u.findings, s.attribute(notAnalysed, one(f.saying(
-			fmt.Sprintf("the objects that %s installs are not checked%s", named(charts[0].id),
-				when(len(charts) > 1, ", nor those of "+counted(len(charts)-1, "more chart"))),
-			"check what is installed:", paste("helm get manifest RELEASE | kdiff upgrade --from "+u.plan.From.Binary.String()+" --to "+u.plan.To.Binary.String()+" -"))))...)
+}
+
+// checkCharts says once, however many there are, that charts hide their objects.
+func (u *upgrading) checkCharts() {
+	if len(u.charts) == 0 {
+		return
 	}
+	f := u.charts[0]
+	others := when(len(u.charts) > 1, ", nor those of "+counted(len(u.charts)-1, "more chart"))
+	command := fmt.Sprintf("helm get manifest RELEASE | kdiff upgrade --from %s --to %s -", u.plan.From.Binary, u.plan.To.Binary)
+	u.findings = append(u.findings,
+		f.saying(fmt.Sprintf("the objects that %s installs are not checked%s", named(f.subject.id), others), "check what is installed:", paste(command)))
 }
 
 func (u *upgrading) removal(s *scene, o object, fate upgrade.Fate) finding {

@@ -114,6 +114,7 @@ func TestFormsThatKubectlReadsOrRefuses(t *testing.T) {
 		"--- {kind: ConfigMap}\n":                            "only a comment after a --- separator",
 		`[{"apiVersion": "v1", "kind": "ConfigMap"}]`:        "a list at the top level",
 		"{\"kind\": \"ConfigMap\"\n \"data\": {}}":           "problem at <stdin>:2:2: not valid JSON",
+		head + "\r---\rkind: Secret\r":                       "a lone carriage return",
 		"```yaml\n" + head:                                   "a Markdown code fence",
 		"// note\n{\n\"kind\": \"ConfigMap\"\n}":             "<stdin>:1:1: neither JSON nor YAML has // comments",
 		head + "  namespace:\u00a0a\n  labels: {}\n":         "no-break space",

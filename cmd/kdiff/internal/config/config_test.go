@@ -87,7 +87,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"version: 1\naccept:\n- fingerprint: abcdef012345\n":     ":3: entry 1 of accept needs a fingerprint and a reason",
 		"version: 1\napplier: flux\napplier: helm\n":             ":3: mapping key",
 		"version: 1\n---\napplier: flux\n":                       ":3: the settings must all be in the first",
-		"version: 1\naccept:\n\t- fingerprint: abcdef012345\n":   ":3: ",
+		"version: 1\naccept:\n\t- fingerprint: abcdef012345\n":   ":3: a tab",
 	} {
 		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), FileName+want) {
 			t.Errorf("%q: %v", text, err)

@@ -127,15 +127,19 @@ func reword(name string, err error) string {
 			switch wanted := wrongShape.FindStringSubmatch(text)[1]; {
 			case strings.HasPrefix(wanted, "[]"):
 				return "a list belongs here"
-			case wanted == "string" || wanted == "int":
-				return "a single, unquoted value belongs here"
+			case wanted == "int":
+				return "a number, without quotes, belongs here"
+			case wanted == "string":
+				return "a single value belongs here"
 			}
 			return "keys with values belong here"
 		})
+		line = strings.Replace(line, "found character that cannot start any token", "a tab, or another character that YAML does not allow here", 1)
 		if linePrefix.MatchString(line) {
 			lines = append(lines, name+linePrefix.ReplaceAllString(line, ":$1:"))
 		} else {
-			lines = append(lines, name+": "+line)
+			// The library names no line for the first.
+			lines = append(lines, name+":1: "+line)
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -211,3 +211,19 @@ func TestRetiredVariantOfAnObjectThatStaysIsAWarning(t *testing.T) {
 		t.Error(asJSON(result))
 	}
 }
+
+func TestServerSideApplyKeepsWhatControllersAnnotated(t *testing.T) {
+	applied := `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"annotations":{},"name":"web"},"data":{"level":"info","spare":"x"}}`
+	export := annotated(edited(configMap, "  name: web", "  name: web\n  uid: u"), "seen-by: controller, "+lastApplied[2].Field+": '"+applied+"'")
+	if result := compare(t, load(t, export, configMap), Options{Settings: Settings{Applier: manifest.ServerSide}}); result.Summary != (Summary{Unchanged: 1}) {
+		t.Error(asJSON(result))
+	}
+}
+
+func TestEmulatingServerDropsANewerField(t *testing.T) {
+	change := load(t, deployment, edited(deployment, "      containers:", "      hostnameOverride: web\n      containers:"))
+	older, emulated := compare(t, change, Options{Settings: Settings{KubeVersion: "1.33"}}), compare(t, change, Options{EmulatedVersion: "1.33"})
+	if older.Summary.Invalid != 1 || emulated.Summary.Ignored != 1 {
+		t.Error(asJSON(older), asJSON(emulated))
+	}
+}

@@ -157,7 +157,7 @@ func (e *edit) request() apply.Request {
 // releaseThatAccepts tries only the ends of the range, since a rule that comes or goes stays so.
 func (s *scene) releaseThatAccepts(request apply.Request) release.Minor {
 	for _, minor := range []release.Minor{release.Newest, release.OldestModelled} {
-		if minor != s.release && s.serverOf(minor).Apply(request).Verdict == apply.Accepted {
+		if minor != s.release && s.serverOf(minor, minor).Accepts(request) {
 			return minor
 		}
 	}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"sync"
 
@@ -35,6 +36,13 @@ type selection struct {
 
 // states are an object's nodes on both sides. They are one node if it is steady.
 type states struct{ before, after *graph.Node }
+
+// keepsLabel reports whether selectors on a label alone see no difference between the states.
+func (s states) keepsLabel(key string) bool {
+	return s.before != nil && s.after != nil && s.before.Ordinals == s.after.Ordinals &&
+		s.before.Labels.Has(key) == s.after.Labels.Has(key) && s.before.Labels[key] == s.after.Labels[key] &&
+		maps.EqualFunc(s.before.PortNames, s.after.PortNames, func(_, _ manifest.Path) bool { return true })
+}
 
 // gathering is the work of finding the objects that matter.
 type gathering struct {
@@ -111,7 +119,9 @@ func (g *gathering) describeEdits() *mention.Clues {
 				clues.Add(key)
 			}
 			for key, value := range node.Labels {
-				clues.Add(key, value)
+				if !g.loaded[i].keepsLabel(key) {
+					clues.Add(key, value)
+				}
 			}
 			if node.Class == graph.Namespaces {
 				g.movesNamespace = true

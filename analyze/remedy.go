@@ -18,13 +18,13 @@ func (e *edit) expires() bool {
 // needsDeletion is false where an edit to the manifest clears every refusal.
 func (e *edit) needsDeletion() bool {
 	return e.impact == Replace && (e.handling.recreatedBy != "" || len(e.Faults) == 0 ||
-		slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }))
+		slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable && fault.Fix == "" }))
 }
 
 // replaceRemedy says how to get past a refused update.
 func (e *edit) replaceRemedy(fault apply.Fault, changes []change) []string {
 	switch {
-	case fault.Cause != apply.Immutable && fault.Fix != "":
+	case fault.Fix != "":
 		return advice(fault.Fix)
 	case fault.Cause == apply.Leftover:
 		return []string{"set " + fault.Path.String() + " to null in the manifest, so that the apply clears it"}
@@ -33,7 +33,7 @@ func (e *edit) replaceRemedy(fault apply.Fault, changes []change) []string {
 	case e.id.GroupKind == graph.StatefulSet:
 		return e.statefulSetRemedy(fault, changes)
 	}
-	return append(advice(fault.Fix), e.deletionAdvice(), kubectlOn(e.id, "delete"), thenApply)
+	return []string{e.deletionAdvice(), kubectlOn(e.id, "delete"), thenApply}
 }
 
 // deletionAdvice leads up to the command that deletes the object, and says what that costs.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -87,6 +88,11 @@ func (s *scene) moveAdvice(gvk schema.GroupVersionKind, minor release.Minor) str
 	}
 	if _, builtIn := release.Lookup(gvk); builtIn {
 		return fmt.Sprintf("Kubernetes %s serves no replacement by default, so do without the object", minor)
+	}
+	for _, api := range slices.Backward(release.APIs()) {
+		if api.Kind == gvk.Kind && api.ServedIn(minor) && !strings.Contains(gvk.Group, ".") {
+			return "write apiVersion: " + api.GroupVersionKind().GroupVersion().String()
+		}
 	}
 	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 )
 
@@ -14,7 +15,7 @@ var invalidObject = &rule{
 		Summary: "The server refuses the object, as an update and as a new one",
 		Description: "A field is unknown, has the wrong type, is missing, or has a value that validation refuses. " +
 			"The finding is a note where the old manifest had the same fault, and a warning where only some " +
-			"releases refuse and no version was given.",
+			"releases refuse and no version was given, or where a Service needs a cluster with IPv6.",
 		Remedy: "Correct the field that the finding names.",
 	},
 	checkEdit: checkInvalid,
@@ -52,6 +53,10 @@ func (e *edit) refusedObject(faults []apply.Fault) finding {
 	if e.hadAlready(fault) {
 		f.message += " (as before this change)"
 		return f.withSeverity(Note)
+	}
+	// Dual-stack clusters are common, and a manifest that asks for one is seldom a slip.
+	if fault.Assumption != "" && e.id.GroupKind == graph.Service && !fault.Path.HasPrefix(tree.Path("spec", "ports")) {
+		f.severity, f.fix = Warning, append(f.fix, fault.Assumption)
 	}
 	return e.hedge(f)
 }

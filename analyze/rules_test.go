@@ -43,6 +43,8 @@ func situations() map[RuleID][]situation {
 			{"negative", deployment, broken, "invalid-object/error"},
 			change("as before", broken, "invalid-object/note", bump...),
 			change("too large before", edited(configMap, "info", strings.Repeat("x", 300_000)), "invalid-object/note", "spare: x", "spare: longer"),
+			{"dual stack", class, documents(class, inSpec(service, "ipFamilyPolicy: RequireDualStack")), "invalid-object/warning"},
+			change("later CEL function", widgetCRD, "invalid-object/error", "maximum: 9", `x-kubernetes-validations: [{rule: "[self].sort() == [1]"}]`),
 			change("zero", deployment, "", "replicas: 2", "replicas: 0"),
 		},
 		changeIgnored.ID: {
@@ -82,6 +84,7 @@ func situations() map[RuleID][]situation {
 			change("claim replaced", claim, "data-loss/error immutable-field/error", "fast", "slow"),
 			{"CRD deleted", documents(widgetCRD, class), class, "data-loss/error"},
 			change("scaled down", deleting, "data-loss/error", "replicas: 3", "replicas: 2"),
+			change("pinned uid", claim, "immutable-field/error", "  name: data", "  name: data\n  uid: other"),
 			change("scaled up", deleting, "", "replicas: 3", "replicas: 4"),
 		},
 		expansionUnsupported.ID: {
@@ -135,6 +138,7 @@ func situations() map[RuleID][]situation {
 		apiRemoved.ID: {
 			change("removed", budget, "api-removed/error", "policy/v1", "policy/v1beta1"),
 			change("CRD stops serving", documents(widgetCRD, edited(widget, "/v1", "/v2")), "api-removed/error crd-breaking/warning", "served:  true", "served:  false"),
+			{"mistyped group", class, documents(class, edited(budget, "policy/v1", "policies/v1")), "api-removed/error"},
 			{"moved on", edited(budget, "policy/v1", "policy/v1beta1"), budget, ""},
 		},
 		apiDeprecated.ID: {

@@ -55,7 +55,7 @@ func newScene(r *run, target manifest.Target) (*scene, error) {
 		r.notices = append(r.notices, s.notice)
 	}
 	s.oldCRDs, s.newCRDs = s.catalog(oldSide, settings.CRDs), s.catalog(newSide, settings.CRDs)
-	s.server = s.serverOf(s.release)
+	s.server = s.serverOf(s.release, s.binary)
 	s.byID = sync.OnceValue(s.index)
 	s.relations = sync.OnceValue(s.relate)
 	s.autoscaled = sync.OnceValue(s.findAutoscaled)
@@ -63,8 +63,8 @@ func newScene(r *run, target manifest.Target) (*scene, error) {
 	return s, nil
 }
 
-func (s *scene) serverOf(minor release.Minor) *apply.Server {
-	return apply.NewServer(apply.Config{Release: minor, OldCRDs: s.oldCRDs, NewCRDs: s.newCRDs})
+func (s *scene) serverOf(minor, binary release.Minor) *apply.Server {
+	return apply.NewServer(apply.Config{Release: minor, Binary: binary, OldCRDs: s.oldCRDs, NewCRDs: s.newCRDs})
 }
 
 // settle moves the edits that turned out to be none, and fixes an order that does not depend on the input's.

@@ -21,6 +21,7 @@ type builtIn struct {
 	written, modelled schema.GroupVersionKind
 	rules             *kinds.Kind
 	release           release.Minor
+	cluster           release.Server
 }
 
 func (b builtIn) version() schema.GroupVersionKind          { return b.modelled }
@@ -58,7 +59,7 @@ func (b builtIn) convert(object manifest.Fields) (manifest.Fields, string) {
 
 func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault) {
 	object, unreadable := b.rules.Decode(fields)
-	faults, absent := fromKind(append(unreadable, b.rules.CheckSent(fields, stored, b.release)...)), b.rules.Absences(b.release)
+	faults, absent := fromKind(append(unreadable, b.rules.CheckSent(fields, stored, b.release)...)), b.rules.Absences(b.cluster)
 	for _, field := range absent.Unknown(object) {
 		if _, held := tree.At(stored, field.Path); !held {
 			faults = append(faults, fault{Fault: Fault{Cause: UnknownField, Path: field.Path, Message: field.Message, Fix: field.Fix}})
@@ -71,8 +72,8 @@ func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault)
 }
 
 // gated explains an edit that lies behind a feature gate which is off.
-func gated(kind *kinds.Kind, minor release.Minor, wanted, stored manifest.Fields, path manifest.Path) kinds.Explanation {
-	_, closed := kind.Absences(minor).Drop(wanted, stored)
+func gated(kind *kinds.Kind, cluster release.Server, wanted, stored manifest.Fields, path manifest.Path) kinds.Explanation {
+	_, closed := kind.Absences(cluster).Drop(wanted, stored)
 	for _, field := range closed {
 		if overlap(path, field.Path) {
 			return kinds.Explanation{Reason: "it " + field.Message, Fix: field.Fix, Whole: min(len(path), len(field.Path))}

@@ -32,13 +32,14 @@ func (d definitionResource) prepare(object manifest.Fields) { establish(object, 
 func (d definitionResource) create(object manifest.Fields) []fault {
 	faults := d.builtIn.create(object)
 	establish(object, nil)
-	return append(faults, fromCustom(custom.ValidateCRD(typedCRD(object)))...)
+	return slices.Concat(faults, fromCustom(custom.ValidateCRD(typedCRD(object))), fromCustom(custom.ValidateFunctions(object, nil, d.release)))
 }
 
 func (d definitionResource) update(object, stored manifest.Fields) []fault {
 	faults := d.builtIn.update(object, stored)
 	establish(object, stored)
-	return append(faults, fromCustom(custom.ValidateCRDUpdate(typedCRD(object), typedCRD(stored)))...)
+	return slices.Concat(faults,
+		fromCustom(custom.ValidateCRDUpdate(typedCRD(object), typedCRD(stored))), fromCustom(custom.ValidateFunctions(object, stored, d.release)))
 }
 
 // establish records the stored versions, which is the one part of status that the server keeps up itself.

@@ -38,7 +38,7 @@ func (w *write) dropped(before, after manifest.Fields) []Drop {
 			continue
 		}
 		stored, _ := tree.At(after, edit.Path)
-		why := gated(kind, w.server.config.Release, wanted, before, edit.Path)
+		why := gated(kind, w.server.config.cluster(), wanted, before, edit.Path)
 		if why.Reason == "" {
 			why = w.explain(kinds.Edit{Path: edit.Path, New: edit.New, Stored: stored})
 		}

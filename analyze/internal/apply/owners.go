@@ -27,8 +27,12 @@ const managerSeparator = "\x00"
 // apply: what it last applied is its own at once, and the inherited managers' other fields follow.
 func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields, inherited []string) {
 	own := fieldpath.NewSet()
-	if w.lastApplied != nil {
-		own = w.fieldsOf(withoutAllocated(w.lastApplied, current))
+	if applied := w.lastApplied; applied != nil {
+		// kubectl leaves an empty map where its own annotation was, which gives it no claim on controllers' annotations.
+		if annotations := lastAppliedPath[:2]; isExport(w.Old) && isEmptyAt(applied, annotations) {
+			applied = tree.With(applied, annotations, nil)
+		}
+		own = w.fieldsOf(withoutAllocated(applied, current))
 	}
 	owners = fieldpath.ManagedFields{}
 	entries := tree.List(w.Old, "metadata", "managedFields")

@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
@@ -44,7 +46,7 @@ type resource interface {
 // resourceFor takes a custom kind from the first catalog that has it.
 func (s *Server) resourceFor(version schema.GroupVersionKind, catalogs ...*custom.Catalog) resource {
 	if modelled, kind, ok := kinds.Modelled(version); ok {
-		built := builtIn{written: version, modelled: modelled, rules: kind, release: s.config.Release}
+		built := builtIn{written: version, modelled: modelled, rules: kind, release: s.config.Release, cluster: s.config.cluster()}
 		if modelled.Kind == "CustomResourceDefinition" {
 			return definitionResource{built}
 		}
@@ -75,7 +77,7 @@ func (s *Server) notServed(version schema.GroupVersionKind) []fault {
 	}
 	name, cluster := version.GroupVersion().String(), "Kubernetes "+s.config.Release.String()
 	if api, ok := release.Lookup(version); ok {
-		if api.ServedIn(s.config.Release) {
+		if s.config.cluster().Availability(api) == release.Served {
 			return nil
 		}
 		return refuse("apiVersion", name+" is not served for "+version.Kind+" by "+cluster)
@@ -91,6 +93,9 @@ func (s *Server) notServed(version schema.GroupVersionKind) []fault {
 	}
 	if release.BuiltInGroup(version.Group) {
 		return refuse("kind", version.Kind+" is not a kind of "+name+" in "+cluster)
+	}
+	if !strings.Contains(version.Group, ".") {
+		return refuse("apiVersion", "names a group that is not built in, and a CRD's group has a dot in it")
 	}
 	return nil
 }

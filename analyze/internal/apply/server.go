@@ -12,8 +12,14 @@ import (
 // Config describes the cluster.
 type Config struct {
 	Release release.Minor
+	// Binary is the release that emulates Release, or zero.
+	Binary release.Minor
 	// OldCRDs were in force when Old was applied, and NewCRDs are when New is. Each stands in for the other.
 	OldCRDs, NewCRDs *custom.Catalog
+}
+
+func (c Config) cluster() release.Server {
+	return release.Server{Binary: max(c.Binary, c.Release), Emulated: c.Release}
 }
 
 // Server answers as an API server would. It is safe for concurrent use.
@@ -36,6 +42,19 @@ func (s *Server) Apply(request Request) (outcome Outcome) {
 		}
 	}()
 	return s.newWrite(request).run()
+}
+
+// Accepts reports whether Apply's verdict is Accepted, and spares the work of explaining why not.
+func (s *Server) Accepts(request Request) (accepted bool) {
+	defer func() { _ = recover() }() // as in Apply, a panic is a refusal
+	w := s.newWrite(request)
+	stored := w.storeOld()
+	if stored == nil || w.Subresource != "" || s.notServed(versionOf(w.New)) != nil {
+		return s.Apply(request).Verdict == Accepted
+	}
+	w.New = w.resource.adopt(w.New)
+	_, faults := w.update(stored, w.New)
+	return len(faults) == 0
 }
 
 // Store returns a manifest as the server would store it, defaulted but not validated.

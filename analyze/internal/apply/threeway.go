@@ -129,6 +129,9 @@ func (w *write) tooLarge(fields, object manifest.Fields) []fault {
 		return nil
 	}
 	own := kinds.AnnotationSize(tree.Get(object, "metadata", "annotations"))
+	if own+mostBytes(fields) < kinds.AnnotationLimit/2 {
+		return nil
+	}
 	text, _ := json.Marshal(withAnnotations(tree.With(fields, lastAppliedPath, nil)))
 	size := own + len(corev1.LastAppliedConfigAnnotation) + len(text) + len("\n")
 	if size <= kinds.AnnotationLimit || own > kinds.AnnotationLimit {
@@ -139,4 +142,23 @@ func (w *write) tooLarge(fields, object manifest.Fields) []fault {
 		Message: fmt.Sprintf("would take %d bytes with the copy of the manifest that kubectl apply keeps there, and may take %d", size, kinds.AnnotationLimit),
 		Fix:     "use kubectl apply --server-side, which keeps no such copy",
 	}}}
+}
+
+// mostBytes is a quick upper bound on a value's size as JSON.
+func mostBytes(value tree.Value) int {
+	const perByte = len(`\u003c`)
+	size := len("-1.7976931348623157e+308,")
+	switch value := value.(type) {
+	case string:
+		size += perByte * len(value)
+	case []tree.Value:
+		for _, item := range value {
+			size += mostBytes(item)
+		}
+	case manifest.Fields:
+		for name, child := range value {
+			size += perByte*len(name) + mostBytes(child) + len(`"":`)
+		}
+	}
+	return size
 }

@@ -256,7 +256,7 @@ func (k *Kind) Assumption(object, old manifest.Fields) string {
 	return k.assumption(object, old)
 }
 
-// Absences are the fields that a release does not store.
-func (k *Kind) Absences(minor release.Minor) *release.Absences {
-	return release.AbsentFields(k.shape.goType, minor)
+// Absences are the fields that a server does not store.
+func (k *Kind) Absences(server release.Server) *release.Absences {
+	return server.AbsentFields(k.shape.goType)
 }

@@ -87,6 +87,9 @@ func (d *Document) parse() (any, *Fault) {
 		if !bytes.HasSuffix(text, []byte("\n")) {
 			text = append(bytes.Clone(text), '\n')
 		}
+		if value, direct := parseDirectly(text); direct && !isDeeperThan(value, maxDepth) {
+			return value, nil
+		}
 		converted, err := yaml.YAMLToJSONStrict(text)
 		if err != nil {
 			d.maySurprise = true

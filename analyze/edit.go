@@ -92,7 +92,7 @@ func (e *edit) simulate() {
 			e.Before = server.Store(e.was, e.id.Namespace)
 		}
 		if e.Verdict != apply.Accepted && e.scene.assumed {
-			e.acceptedIn = e.scene.releaseThatAccepts(request)
+			e.acceptedIn = e.releaseThatAccepts(request)
 		}
 		e.obscured = e.findObscured(request.Unknown)
 		e.classify()
@@ -155,9 +155,9 @@ func (e *edit) request() apply.Request {
 }
 
 // releaseThatAccepts tries only the ends of the range, since a rule that comes or goes stays so.
-func (s *scene) releaseThatAccepts(request apply.Request) release.Minor {
+func (e *edit) releaseThatAccepts(request apply.Request) release.Minor {
 	for _, minor := range []release.Minor{release.Newest, release.OldestModelled} {
-		if minor != s.release && s.serverOf(minor, minor).Accepts(request) {
+		if minor != e.scene.release && e.scene.serverOf(minor, minor).Accepts(request, e.Outcome) {
 			return minor
 		}
 	}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"encoding/base64"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -93,10 +94,12 @@ func eachWorld(t *testing.T, count uint64, test func(w world, before, after []st
 	}
 }
 
+var worlds = flag.Uint64("worlds", 150, "how many changes TestShortcutsChangeNoAnswer draws")
+
 func TestShortcutsChangeNoAnswer(t *testing.T) {
 	t.Parallel()
 	fired := map[RuleID]bool{}
-	eachWorld(t, 150, func(_ world, before, after []string) {
+	eachWorld(t, *worlds, func(_ world, before, after []string) {
 		change := load(t, documents(before...), documents(after...))
 		fast, full := compare(t, change, Options{}), compare(t, change, Options{exhaustive: true})
 		if asJSON(fast) != asJSON(full) {

@@ -52,6 +52,8 @@ type gathering struct {
 	// moved are the nodes, of both sides, whose labels, ports or selectors the change alters.
 	moved          []*graph.Node
 	movesNamespace bool
+	// lostLabels are clues that matter to no workload, since a selector cannot overlap by matching less.
+	lostLabels mention.Clues
 }
 
 func (s *scene) relate() *relations {
@@ -119,7 +121,11 @@ func (g *gathering) describeEdits() *mention.Clues {
 				clues.Add(key)
 			}
 			for key, value := range node.Labels {
-				if !g.loaded[i].keepsLabel(key) {
+				switch {
+				case g.loaded[i].keepsLabel(key):
+				case node == g.loaded[i].before:
+					g.lostLabels.Add(key, value)
+				default:
 					clues.Add(key, value)
 				}
 			}
@@ -147,7 +153,8 @@ func (s *scene) selectsByOrdinal() bool {
 func (g *gathering) load(clues *mention.Clues) {
 	nodes := make([]*graph.Node, len(g.waiting))
 	eachIndex(len(g.waiting), func(i int) {
-		if o := g.waiting[i]; o.id.GroupKind == graph.Namespace || clues.In(o.Text) {
+		o := g.waiting[i]
+		if _, runsPods := graph.PodTemplate(o.id.GroupKind); o.id.GroupKind == graph.Namespace || clues.In(o.Text) || !runsPods && g.lostLabels.In(o.Text) {
 			_, stored := g.scene.stored(o)
 			nodes[i] = describe(o.id, stored)
 		}
@@ -160,7 +167,7 @@ func (g *gathering) load(clues *mention.Clues) {
 			g.loaded = append(g.loaded, states{node, node})
 		}
 	}
-	g.waiting = waiting
+	g.waiting, g.lostLabels = waiting, mention.Clues{}
 }
 
 // affectedSelectors returns the owners of the selectors that may choose differently after the change.

@@ -66,7 +66,7 @@ func (c customResource) read(fields, _ manifest.Fields) (manifest.Fields, []faul
 	dropBookkeeping(identity)
 	object, faults := withField(fields, "metadata", identity["metadata"]), fromKind(unreadable)
 	if c.schema == nil {
-		return withoutNulls(object), faults
+		return tree.Map(pruned(object)), faults
 	}
 	object, unknown := c.schema.Prune(object)
 	return maps.Clone(c.schema.Default(object)), append(faults, fromCustom(unknown)...)

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -63,8 +64,21 @@ func dropBookkeeping(object manifest.Fields) {
 }
 
 // withoutNulls is what kubectl apply sends for a new object, so that null means the same as in an update.
+// It copies only an object that has one.
 func withoutNulls(fields manifest.Fields) manifest.Fields {
+	if fields != nil && !hasNull(fields) {
+		return fields
+	}
 	return tree.Map(pruned(fields))
+}
+
+func hasNull(value tree.Value) bool {
+	for _, child := range tree.Map(value) {
+		if child == nil || hasNull(child) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(tree.List(value), hasNull)
 }
 
 func pruned(value tree.Value) tree.Value {

@@ -77,6 +77,9 @@ type Outcome struct {
 	Excused []manifest.Path
 	// Assumption is a sentence, if the verdict rests on a guess.
 	Assumption string
+
+	// merge is kept with a refused update, for Accepts.
+	merge *threeWay
 }
 
 // Cause is the kind of a fault. It decides the rule that reports it, and the remedy.

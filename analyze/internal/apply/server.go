@@ -45,9 +45,11 @@ func (s *Server) Apply(request Request) (outcome Outcome) {
 }
 
 // Accepts reports whether Apply's verdict is Accepted, and spares the work of explaining why not.
-func (s *Server) Accepts(request Request) (accepted bool) {
+// refusal is another release's outcome for the same request.
+func (s *Server) Accepts(request Request, refusal Outcome) (accepted bool) {
 	defer func() { _ = recover() }() // as in Apply, a panic is a refusal
 	w := s.newWrite(request)
+	w.lastMerge = refusal.merge
 	stored := w.storeOld()
 	if stored == nil || w.Subresource != "" || s.notServed(versionOf(w.New)) != nil {
 		return s.Apply(request).Verdict == Accepted
@@ -80,6 +82,7 @@ type write struct {
 	unknown     *unknowns
 	assumptions []string
 	outcome     Outcome
+	lastMerge   *threeWay
 }
 
 func (s *Server) newWrite(request Request) *write {

@@ -112,6 +112,7 @@ func (w *write) updateOrReplace(stored manifest.Fields) (manifest.Fields, []faul
 	if len(faults) == 0 {
 		return updated, nil
 	}
+	w.outcome.merge = w.lastMerge
 	created, creationFaults := w.create(w.resource, w.New)
 	if len(creationFaults) > 0 {
 		w.outcome.Verdict, faults = Refused, creationFaults

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
@@ -33,11 +34,24 @@ func (w *write) mergeThreeWay(current, fields manifest.Fields) (manifest.Fields,
 	} else if w.Mode == HelmMerge {
 		merge = mergeManifests
 	}
+	inputs := [3]manifest.Fields{original, modified, current}
+	if known := w.lastMerge; known != nil && slices.EqualFunc(known.inputs[:], inputs[:], func(a, b manifest.Fields) bool { return tree.Equal(a, b) }) {
+		return known.merged, nil
+	}
 	merged, err := merge(original, modified, current)
 	if err != nil {
 		return nil, []fault{w.mergeFault(current, fields)}
 	}
+	if w.lastMerge == nil {
+		w.lastMerge = &threeWay{inputs, merged}
+	}
 	return merged, nil
+}
+
+// threeWay is a merge that has been made. It is the costliest step, and no release does it differently.
+type threeWay struct {
+	inputs [3]manifest.Fields
+	merged manifest.Fields
 }
 
 func withAnnotations(fields manifest.Fields) manifest.Fields {
@@ -81,7 +95,7 @@ func strategicMerger(meta strategicpatch.LookupPatchMeta) merger {
 			return nil, err
 		}
 		// The patch is applied in place, so it gets a copy.
-		return strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(withoutNulls(current), patch, meta)
+		return strategicpatch.StrategicMergeMapPatchUsingLookupPatchMeta(tree.Map(pruned(current)), patch, meta)
 	}
 }
 

@@ -146,8 +146,8 @@ func (n *Node) readEnvironment(container cursor) {
 		n.refer(kind, source.field("name"),
 			Reference{Part: source.text("key"), Optional: tree.Bool(source.value, "optional"), Reading: reading})
 	}
-	for _, variable := range container.items("env") {
-		if tree.Get(variable.value, "valueFrom") != nil {
+	if slices.ContainsFunc(tree.List(container.value, "env"), func(variable tree.Value) bool { return tree.Get(variable, "valueFrom") != nil }) {
+		for _, variable := range container.items("env") {
 			read(ConfigMap, variable.field("valueFrom", "configMapKeyRef"), Env)
 			read(Secret, variable.field("valueFrom", "secretKeyRef"), Env)
 		}

@@ -17,6 +17,7 @@ const maxExcerpt = 4096
 var (
 	secretHint   = Pattern(`(?i)secret|stringData|values|(?:^|\W)data\W`)
 	secretKind   = Pattern(`kind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b`)
+	plainStart   = Pattern(`^apiVersion: [\w./-]+$`)
 	secretFields = Pattern(`\b(?:data|stringData)\b`)
 )
 
@@ -74,6 +75,10 @@ func (d *Document) holdsSecret() bool {
 }
 
 func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
+	// Most objects are asked only where they start, which needs no parser where that is plain.
+	if line, _ := cutLine(d.Text); len(path) == 0 && !d.file.hasRareBreaks && plainStart().Match(line) && (d.offset == 0 || d.file.Text[d.offset-1] == '\n') {
+		return manifest.Location{File: d.file.Name, Line: d.line, Column: 1, EndColumn: len("apiVersion:"), Excerpt: string(line)}, true
+	}
 	index := d.indexed()
 	if index.root == nil {
 		location := d.locateOffset(max(contentStart(d.Text), 0))

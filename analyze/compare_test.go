@@ -227,3 +227,10 @@ func TestEmulatingServerDropsANewerField(t *testing.T) {
 		t.Error(asJSON(older), asJSON(emulated))
 	}
 }
+
+func TestNewVariantDoesNotHideADeletion(t *testing.T) {
+	prod := load(t, documents(claim, configMap), configMap).Targets[0]
+	if result := compare(t, &manifest.Change{Targets: []manifest.Target{prod, {Name: "qa", New: prod.Old}}}, Options{}); verdicts(result) != "data-loss/error" {
+		t.Error(asJSON(result))
+	}
+}

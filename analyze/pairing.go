@@ -3,7 +3,6 @@ package analyze
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,48 +128,6 @@ func (s *scene) pairLeftovers(deleted, created []object) {
 		} else {
 			s.add(nil, o)
 		}
-	}
-}
-
-// pairAcrossTargets turns a delete in one target and a create in another into one edit of the latter.
-func pairAcrossTargets(scenes []*scene) {
-	deletes := map[graph.ID][]*edit{}
-	var creates []*edit
-	for _, s := range scenes {
-		for _, e := range s.edits {
-			if e.new == nil {
-				deletes[e.id] = append(deletes[e.id], e)
-			} else if e.old == nil && e.new.Name != "" {
-				creates = append(creates, e)
-			}
-		}
-	}
-	// Identical objects go first, so that overlays which move together keep their own past.
-	for _, needsSameText := range []bool{true, false} {
-		for _, create := range creates {
-			index := slices.IndexFunc(deletes[create.id], func(e *edit) bool {
-				return e.standing == differs && !e.scene.prunesFor(create.scene) && (!needsSameText || bytes.Equal(e.old.Text, create.new.Text))
-			})
-			if create.old == nil && index >= 0 {
-				moved := deletes[create.id][index]
-				create.old, moved.standing = moved.old, outsideChange
-				moved.noticeMove(create.scene)
-			}
-		}
-	}
-}
-
-// prunesFor reports whether a controller deletes what moves to a target that no controller applies, such as an archive.
-func (s *scene) prunesFor(to *scene) bool {
-	controlled := func(d manifest.Delivery) bool { return d.Applier == manifest.Flux || d.Applier == manifest.ArgoCD }
-	return controlled(s.target.Delivery) && !s.target.Delivery.KeepRemoved && !controlled(to.target.Delivery)
-}
-
-// noticeMove points out data that leaves a target which stays: only the user knows whether both are one cluster.
-func (e *edit) noticeMove(to *scene) {
-	if len(e.scene.target.New) > 0 && (holdsData(e.id.Kind) || bytes.Contains(e.old.Text, []byte(claimTemplates[1].Field))) {
-		e.scene.run.notices = append(e.scene.run.notices, oneLine(fmt.Sprintf(
-			"%s moves from %s to %s, and is taken to stay as it is; its data does not follow it to another cluster", named(e.id), e.scene.target.Name, to.target.Name)))
 	}
 }
 

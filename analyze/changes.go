@@ -55,7 +55,7 @@ func (e *edit) differences() []diff.Difference {
 		return e.isAccountAlias(d.Path) || e.previousName != "" && d.Path.HasPrefix(tree.Path("metadata", "name"))
 	})
 	for _, d := range e.obscuredDifferences() {
-		if !slices.ContainsFunc(found, func(stored diff.Difference) bool { return crosses(stored.Path, d.Path) }) {
+		if !slices.ContainsFunc(found, func(stored diff.Difference) bool { return tree.Crosses(stored.Path, d.Path) }) {
 			found = append(found, d)
 		}
 	}
@@ -63,9 +63,9 @@ func (e *edit) differences() []diff.Difference {
 }
 
 func (e *edit) writtenDifferences() []diff.Difference {
-	live := isLive(e.was)
+	live := apply.IsExport(e.was)
 	return slices.DeleteFunc(diff.Values(e.was, e.now), func(d diff.Difference) bool {
-		atFault := slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return crosses(d.Path, fault.Path) })
+		atFault := slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return tree.Crosses(d.Path, fault.Path) })
 		return d.Path.HasPrefix(lastApplied) || live && d.New == nil && !atFault
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
-	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // classify turns the server's outcome into the impact of the object and of each changed field.
@@ -57,7 +56,7 @@ func (e *edit) blameFaults() {
 // causingFaults leaves out the faults on unedited fields, where an edited one forces a replacement anyway.
 func (e *edit) causingFaults() []apply.Fault {
 	edited := slices.DeleteFunc(slices.Clone(e.Faults), func(fault apply.Fault) bool {
-		return !slices.ContainsFunc(e.changes, func(c change) bool { return crosses(c.Path, fault.Path) })
+		return !slices.ContainsFunc(e.changes, func(c change) bool { return tree.Crosses(c.Path, fault.Path) })
 	})
 	if e.impact == Replace && slices.ContainsFunc(edited, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }) {
 		return edited
@@ -70,7 +69,7 @@ func (e *edit) blamed(fault apply.Fault) []*change {
 	var found []*change
 	for depth := len(fault.Path); depth >= 0 && len(found) == 0; depth-- {
 		for i := range e.changes {
-			if c := &e.changes[i]; c.impact != Ignored && crosses(c.Path, fault.Path[:depth]) {
+			if c := &e.changes[i]; c.impact != Ignored && tree.Crosses(c.Path, fault.Path[:depth]) {
 				found = append(found, c)
 			}
 		}
@@ -91,9 +90,6 @@ func (e *edit) hadAlready(fault apply.Fault) bool {
 
 // numbers are the sizes and lengths in a message, which can differ while the fault stays.
 var numbers = regexp.MustCompile(`\d+`)
-
-// crosses reports whether one path leads to the other's value, or into it.
-func crosses(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
 
 // raiseConfigured applies Options.Impacts.
 func (e *edit) raiseConfigured() {

@@ -5,19 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// isLive tells an export from a cluster from a manifest.
-func isLive(fields manifest.Fields) bool {
-	return tree.String(fields, "metadata", "uid") != "" || tree.String(fields, "metadata", "resourceVersion") != ""
-}
-
 // madeByCluster spots the objects in a live export that no manifest stands for.
 func (e *edit) madeByCluster() bool {
-	if !isLive(e.was) || has(e.was, lastApplied) {
+	if !apply.IsExport(e.was) || has(e.was, lastApplied) {
 		return false
 	}
 	controlled := slices.ContainsFunc(tree.List(e.was, "metadata", "ownerReferences"), func(owner tree.Value) bool { return tree.Bool(owner, "controller") })

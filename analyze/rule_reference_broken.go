@@ -58,7 +58,7 @@ func (r *relations) brokenByRemoval(e *edit) []finding {
 func (e *edit) partChanges(part graph.Part) []change {
 	var removals, additions []change
 	for _, c := range e.changesAt(part.Path[:1]) {
-		if crosses(c.Path, part.Path) {
+		if tree.Crosses(c.Path, part.Path) {
 			removals = append(removals, c)
 		} else if c.Old == nil && len(c.Path) <= len(part.Path) {
 			additions = append(additions, c)

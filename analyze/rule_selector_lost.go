@@ -8,6 +8,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/mention"
 	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/tree"
 )
 
 var selectorLost = &rule{
@@ -52,7 +53,7 @@ func (r *relations) losses() []loss {
 
 func (r *relations) reselection(s selection) cause {
 	e := r.object(s.owner).edit
-	return cause{e, slices.DeleteFunc(slices.Clone(e.changes), func(c change) bool { return !crosses(c.Path, s.Path) })}
+	return cause{e, slices.DeleteFunc(slices.Clone(e.changes), func(c change) bool { return !tree.Crosses(c.Path, s.Path) })}
 }
 
 // podlessGroups hold well-known custom kinds that never stand in for a workload.

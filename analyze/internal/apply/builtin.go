@@ -75,7 +75,7 @@ func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault)
 func gated(kind *kinds.Kind, cluster release.Server, wanted, stored manifest.Fields, path manifest.Path) kinds.Explanation {
 	_, closed := kind.Absences(cluster).Drop(wanted, stored)
 	for _, field := range closed {
-		if overlap(path, field.Path) {
+		if tree.Crosses(path, field.Path) {
 			return kinds.Explanation{Reason: "it " + field.Message, Fix: field.Fix, Whole: min(len(path), len(field.Path))}
 		}
 	}

@@ -45,7 +45,7 @@ func (w *write) dropped(before, after manifest.Fields) []Drop {
 		if why.Harmless {
 			continue
 		}
-		if w.Subresource != "" || isExport(w.Old) && previous == nil {
+		if w.Subresource != "" || IsExport(w.Old) && previous == nil {
 			was = edit.Old
 		}
 		drop := Drop{Path: edit.Path, Old: was, New: is, Reason: why.Reason, Fix: why.Fix}

@@ -16,15 +16,12 @@ type fault struct {
 	wholeValue bool
 }
 
-var (
-	kindCauses   = map[kinds.Cause]Cause{kinds.UnknownField: UnknownField, kinds.WrongType: WrongType, kinds.Immutable: Immutable}
-	customCauses = map[custom.Cause]Cause{custom.UnknownField: UnknownField, custom.WrongType: WrongType, custom.Immutable: Immutable}
-)
+var causes = map[kinds.Cause]Cause{kinds.UnknownField: UnknownField, kinds.WrongType: WrongType, kinds.Immutable: Immutable}
 
 func fromKind(found []kinds.Fault) []fault {
 	var faults []fault
 	for _, f := range found {
-		faults = append(faults, fault{Fault: Fault{Cause: kindCauses[f.Cause], Path: f.Path, Message: f.Message, Fix: f.Fix, Assumption: f.Assumption}, reads: f.Reads})
+		faults = append(faults, fault{Fault: Fault{Cause: causes[f.Cause], Path: f.Path, Message: f.Message, Fix: f.Fix, Assumption: f.Assumption}, reads: f.Reads})
 	}
 	return faults
 }
@@ -32,7 +29,7 @@ func fromKind(found []kinds.Fault) []fault {
 func fromCustom(found []custom.Fault) []fault {
 	var faults []fault
 	for _, f := range found {
-		faults = append(faults, fault{Fault: Fault{Cause: customCauses[f.Cause], Path: f.Path, Message: f.Message}, wholeValue: true})
+		faults = append(faults, fault{Fault: Fault{Cause: causes[f.Cause], Path: f.Path, Message: f.Message}, wholeValue: true})
 	}
 	return faults
 }
@@ -59,5 +56,3 @@ func (f fault) same(other fault) bool {
 }
 
 func samePath(a, b manifest.Path) bool { return len(a) == len(b) && a.HasPrefix(b) }
-
-func overlap(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }

@@ -28,8 +28,8 @@ func asSent(fields manifest.Fields, namespace string) manifest.Fields {
 	return tree.With(fields, tree.Path("metadata", "namespace"), namespace)
 }
 
-// isExport reports whether an object was read from a cluster.
-func isExport(fields manifest.Fields) bool {
+// IsExport reports whether an object was read from a cluster.
+func IsExport(fields manifest.Fields) bool {
 	metadata := tree.Map(fields, "metadata")
 	return tree.String(metadata, "uid") != "" || len(tree.List(metadata, "managedFields")) > 0 ||
 		tree.String(metadata, "resourceVersion") != "" && metadata["creationTimestamp"] != nil

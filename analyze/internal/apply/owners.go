@@ -29,7 +29,7 @@ func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields,
 	own := fieldpath.NewSet()
 	if applied := w.lastApplied; applied != nil {
 		// kubectl leaves an empty map where its own annotation was, which gives it no claim on controllers' annotations.
-		if annotations := lastAppliedPath[:2]; isExport(w.Old) && isEmptyAt(applied, annotations) {
+		if annotations := lastAppliedPath[:2]; IsExport(w.Old) && isEmptyAt(applied, annotations) {
 			applied = tree.With(applied, annotations, nil)
 		}
 		own = w.fieldsOf(withoutAllocated(applied, current))
@@ -63,7 +63,7 @@ func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields,
 	own = own.Difference(identityFields)
 	owners[applier] = fieldpath.NewVersionedSet(own, onlyVersion, true)
 	// An object that was created with nothing but a name has no managers, and then gets one that owns it all.
-	if own.Empty() && !isExport(w.Old) {
+	if own.Empty() && !IsExport(w.Old) {
 		owners["before-first-apply"] = fieldpath.NewVersionedSet(w.fieldsOf(current).Difference(identityFields), onlyVersion, false)
 	}
 	return owners, inherited

@@ -104,7 +104,7 @@ func (w *write) ownershipFaults(resource resource, fields manifest.Fields) []fau
 	if _, err := toTyped(resource, fields); err != nil {
 		return []fault{schemaFault(fields, err)}
 	}
-	if tree.String(fields, "metadata", "uid") != "" && !isExport(w.Old) {
+	if tree.String(fields, "metadata", "uid") != "" && !IsExport(w.Old) {
 		return []fault{{Fault: Fault{
 			Path: tree.Path("metadata", "uid"), Message: "may not be given for a new object under server-side apply",
 			Fix: "remove metadata.uid from the manifest",

@@ -65,7 +65,7 @@ func (s *Server) Store(fields manifest.Fields, namespace string) manifest.Fields
 	fields = asSent(fields, namespace)
 	resource := s.resourceFor(versionOf(fields), s.config.NewCRDs, s.config.OldCRDs)
 	stored, _ := resource.read(resource.adopt(fields), nil)
-	if !isExport(fields) {
+	if !IsExport(fields) {
 		resource.prepare(stored)
 	}
 	return resource.kind().Present(stored)

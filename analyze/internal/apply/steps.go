@@ -57,11 +57,11 @@ func (w *write) storeOld() manifest.Fields {
 	then := w.server.resourceFor(version, config.OldCRDs, config.NewCRDs)
 	old := then.adopt(w.Old)
 	var stored manifest.Fields
-	if isExport(w.Old) || w.Subresource != "" {
+	if IsExport(w.Old) || w.Subresource != "" {
 		w.lastApplied = lastAppliedOf(w.Old)
 		// A newer cluster may have written fields that kdiff does not know; they are left out.
 		stored, _ = then.read(old, old)
-		if !isExport(w.Old) {
+		if !IsExport(w.Old) {
 			status := stored["status"]
 			then.prepare(stored)
 			stored = tree.With(stored, tree.Path("status"), status)
@@ -119,7 +119,7 @@ func (w *write) updateOrReplace(stored manifest.Fields) (manifest.Fields, []faul
 	} else {
 		w.outcome.Verdict, faults = NeedsReplace, w.blameLeftovers(faults, stored, updated, created)
 	}
-	if isExport(w.Old) && updated != nil {
+	if IsExport(w.Old) && updated != nil {
 		return updated, faults
 	}
 	return w.inPlaceOf(stored, created), faults

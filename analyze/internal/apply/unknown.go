@@ -71,7 +71,7 @@ func (w *write) leaveOutUndecodable() {
 	for _, path := range undecodable {
 		live, _ := tree.At(w.Old, path)
 		switch field := path[len(path)-1].Field; {
-		case isExport(w.Old) && live != nil:
+		case IsExport(w.Old) && live != nil:
 			w.New = tree.With(w.New, path, live)
 		case field == "port" || field == "containerPort":
 			// A merge tells items apart by these, so they cannot be left out.
@@ -153,6 +153,6 @@ func (u *unknowns) explain(f fault, source manifest.Fields) bool {
 		// The fault may be that a map or list lacks the value that was left out.
 		missed := p.leftOut && len(p.path) == len(f.Path)+1
 		return (missed || f.wholeValue) && p.path.HasPrefix(f.Path) ||
-			slices.ContainsFunc(f.reads, func(read manifest.Path) bool { return overlap(tree.Named(source, read), p.path) })
+			slices.ContainsFunc(f.reads, func(read manifest.Path) bool { return tree.Crosses(tree.Named(source, read), p.path) })
 	})
 }

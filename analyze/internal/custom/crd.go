@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -83,12 +84,12 @@ func ValidateCRDUpdate(crd, stored *CRD) []Fault {
 		{tree.Path("spec", "scope"), string(stored.Spec.Scope), string(crd.Spec.Scope)},
 	} {
 		if fixed.was != fixed.now {
-			faults = append(faults, Fault{Immutable, fixed.path, "cannot change"})
+			faults = append(faults, Fault{kinds.Immutable, fixed.path, "cannot change"})
 		}
 	}
 	for _, name := range stored.Status.StoredVersions {
 		if !slices.ContainsFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == name }) {
-			faults = append(faults, Fault{Immutable, tree.Path("spec", "versions"), fmt.Sprintf(
+			faults = append(faults, Fault{kinds.Immutable, tree.Path("spec", "versions"), fmt.Sprintf(
 				"must keep %s until its objects are migrated and it is taken out of status.storedVersions", name)})
 		}
 	}
@@ -135,7 +136,7 @@ func internalCRD(crd, stored *CRD) (*apiextensions.CustomResourceDefinition, []F
 	EstablishCRD(bare, stored)
 	internal := &apiextensions.CustomResourceDefinition{}
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(bare, internal, nil); err != nil {
-		return nil, []Fault{{WrongType, tree.Path("spec"), "cannot be read: " + err.Error()}}
+		return nil, []Fault{{kinds.WrongType, tree.Path("spec"), "cannot be read: " + err.Error()}}
 	}
 	return internal, nil
 }

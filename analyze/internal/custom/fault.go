@@ -9,25 +9,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Cause is the kind of a fault.
-type Cause int
-
-// The causes of a refusal.
-const (
-	BadValue Cause = iota
-	UnknownField
-	WrongType
-	// Immutable is a change to a CRD that an update may not make.
-	Immutable
-)
-
 // Fault is one reason for a refusal.
 type Fault struct {
-	Cause Cause
+	Cause kinds.Cause
 	// Path has its list items named. It is empty for a rule about the whole object.
 	Path manifest.Path
 	// Message is a clause that follows the path.
@@ -54,13 +43,13 @@ var (
 func faultsOf(root manifest.Fields, errs field.ErrorList) []Fault {
 	var faults []Fault
 	for _, err := range errs {
-		name, cause, detail := err.Field, BadValue, subject.ReplaceAllString(err.Detail, "")
+		name, cause, detail := err.Field, kinds.BadValue, subject.ReplaceAllString(err.Detail, "")
 		if match := quotedSubject.FindStringSubmatch(detail); match != nil {
 			name, detail = match[1], match[2]
 		}
 		if match := wrongType.FindStringSubmatch(detail); match != nil {
 			if detail = "must have the format " + match[1]; jsonType.MatchString(match[1]) {
-				cause, detail = WrongType, "must be of type "+strings.ReplaceAll(match[1], ",", " or ")
+				cause, detail = kinds.WrongType, "must be of type "+strings.ReplaceAll(match[1], ",", " or ")
 			}
 		}
 		faults = append(faults, Fault{cause, resolve(root, name), clause(err.Type, detail)})

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/cel/environment"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -40,7 +41,7 @@ func ValidateFunctions(crd, stored manifest.Fields, in release.Minor) []Fault {
 			for missingFunction(expression, since) != "" {
 				since++
 			}
-			faults = append(faults, Fault{BadValue, tree.Named(crd, path),
+			faults = append(faults, Fault{kinds.BadValue, tree.Named(crd, path),
 				fmt.Sprintf("calls %s in a way that Kubernetes %s does not offer; it needs %s", name, in, since)})
 		}
 	})

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -75,10 +76,10 @@ func (s *Schema) Prune(object manifest.Fields) (manifest.Fields, []Fault) {
 	var faults []Fault
 	malformed, inMetadata := objectmeta.CoerceWithOptions(nil, pruned, s.shape, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
 	if malformed != nil {
-		faults = append(faults, Fault{WrongType, resolve(object, malformed.Field), "is not valid in an embedded object: " + malformed.Detail})
+		faults = append(faults, Fault{kinds.WrongType, resolve(object, malformed.Field), "is not valid in an embedded object: " + malformed.Detail})
 	}
 	for _, name := range append(unknown, inMetadata...) {
-		faults = append(faults, Fault{UnknownField, resolve(object, name), "is not a field in the CRD's schema"})
+		faults = append(faults, Fault{kinds.UnknownField, resolve(object, name), "is not a field in the CRD's schema"})
 	}
 	return pruned, sorted(faults)
 }

@@ -16,6 +16,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -86,7 +87,7 @@ func (s *Schema) finish(object manifest.Fields, stored tree.Value, errs field.Er
 		for _, err := range broken {
 			// A rule that does not compile is the fault of the CRD.
 			if !strings.HasPrefix(err.Detail, "rule compile") {
-				faults = append(faults, Fault{BadValue, resolve(object, err.Field), ruleMessage(err)})
+				faults = append(faults, Fault{kinds.BadValue, resolve(object, err.Field), ruleMessage(err)})
 			}
 		}
 	}
@@ -108,7 +109,7 @@ func (s *Schema) scaleFaults(object manifest.Fields) []Fault {
 		path := tree.Path(strings.Split(tree.String(s.scale, setting), ".")[1:]...)
 		if value, found := tree.At(object, path); found && len(path) > 0 {
 			if count, whole := value.(int64); !whole || count < 0 || count > math.MaxInt32 {
-				faults = append(faults, Fault{BadValue, path, "counts replicas, so it must be a whole number from 0 to 2147483647"})
+				faults = append(faults, Fault{kinds.BadValue, path, "counts replicas, so it must be a whole number from 0 to 2147483647"})
 			}
 		}
 	}

@@ -19,6 +19,9 @@ func At(root Value, path manifest.Path) (Value, bool) {
 	return root, true
 }
 
+// Crosses reports whether one path leads to the other's value, or into it.
+func Crosses(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
+
 func child(parent Value, step manifest.Step) (Value, bool) {
 	if !step.IsItem {
 		value, found := Map(parent)[step.Field]

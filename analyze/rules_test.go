@@ -29,6 +29,7 @@ func situations() map[RuleID][]situation {
 	namespace := "apiVersion: v1\nkind: Namespace\nmetadata: {name: default, labels: {team: a}}\n"
 	helm := "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: web}\nspec: {interval: 1h, chart: {spec: {version: 1.0.0}}, valuesFrom: [{kind: ConfigMap, name: web}]}\n"
 	sops := "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata: {key: 'ENC[AES256_GCM,data:aaa,type:str]'}\nsops: {mac: one}\n"
+	account := "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: web}\nimagePullSecrets: [{name: s}]\n"
 	const podName = "statefulset.kubernetes.io/pod-name: pg-2"
 	thirdPod := edited(service, "tier: front", podName, "http", "sql")
 	broken := edited(deployment, "replicas: 2", "replicas: -1")
@@ -122,6 +123,7 @@ func situations() map[RuleID][]situation {
 			{"ConfigMap removed", app, documents(deployment, service), "reference-broken/error"},
 			change("key removed", app, "reference-broken/error", "level: info, ", ""),
 			change("port renamed", app, "reference-broken/error", "name: http", "name: www"),
+			{"pull Secret removed", documents(account, sops), account, "reference-broken/error"},
 			{"optional", edited(app, "key: level", "key: level, optional: true"), edited(deployment, "key: level", "key: level, optional: true"), ""},
 		},
 		staleConfig.ID: {

@@ -92,7 +92,7 @@ func PodTemplate(kind schema.GroupKind) (manifest.Path, bool) {
 func Relates(kind schema.GroupKind) bool {
 	_, runsPods := PodTemplate(kind)
 	return runsPods || slices.Contains([]schema.GroupKind{
-		Service, Namespace, Ingress, NetworkPolicy, DisruptionBudget, Autoscaler,
+		Service, ServiceAccount, Namespace, Ingress, NetworkPolicy, DisruptionBudget, Autoscaler,
 		RoleBinding, ClusterRoleBinding, ServiceMonitor, PodMonitor,
 	}, kind)
 }

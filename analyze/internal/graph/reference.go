@@ -72,6 +72,10 @@ func (n *Node) readReferences(root cursor) {
 	switch n.GroupKind {
 	case StatefulSet:
 		n.refer(Service, root.field("spec", "serviceName"), Reference{})
+	case ServiceAccount:
+		for _, secret := range root.items("imagePullSecrets") {
+			n.refer(Secret, secret.field("name"), Reference{})
+		}
 	case Ingress:
 		n.readIngress(root.field("spec"))
 	case Autoscaler:

@@ -111,11 +111,11 @@ func (f *filter) keepsFinding(found finding) bool {
 }
 
 func (f *filter) matchesFields(s *scene, o object, stored manifest.Fields) bool {
-	values := fields.Set{"metadata.name": o.id.Name, "metadata.namespace": o.id.Namespace}
+	kind, values := o.id.GroupKind, fields.Set{"metadata.name": o.id.Name, "metadata.namespace": o.id.Namespace}
 	for _, requirement := range f.fields.Requirements() {
 		switch name := requirement.Field; {
 		case values.Has(name):
-		case slices.Contains(selectable[o.id.GroupKind.String()], name):
+		case slices.Contains(selectable[kind.String()], name):
 			values[name] = fieldText(stored, name, fieldAliases[name], fieldZeros[name])
 		case slices.Contains(s.selectableByCRD(o), name):
 			values[name], f.offered[name] = fieldText(stored, name, "", ""), true

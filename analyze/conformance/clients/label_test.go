@@ -26,7 +26,7 @@ data: {greeting: "héllo <b>", count: "1"}
 func TestLabelAgreesWithKubectl(t *testing.T) {
 	t.Parallel()
 	both := write(t, filepath.Join(t.TempDir(), "both.yaml"), labelled)
-	single := write(t, filepath.Join(t.TempDir(), "single.yaml"), labelled[:strings.Index(labelled, "---")])
+	single := write(t, filepath.Join(t.TempDir(), "single.yaml"), strings.Split(labelled, "---")[0])
 	for _, line := range []string{
 		"a=b", "a=", "app=web", "app=shop", "app=shop --overwrite", "app-", "app- --overwrite", "absent-", "a=b a-rather-long-key-",
 		"a=b a-", "a", "=b", "a=b=c", "a=-b", "a=b c", "a=" + strings.Repeat("x", 64), "example.com/a=b", "a=b a=c", "",

@@ -54,8 +54,9 @@ func (e *edit) differences() []diff.Difference {
 	found = slices.DeleteFunc(found, func(d diff.Difference) bool {
 		return e.isAccountAlias(d.Path) || e.previousName != "" && d.Path.HasPrefix(tree.Path("metadata", "name"))
 	})
-	for _, d := range e.obscuredDifferences() {
-		if !slices.ContainsFunc(found, func(stored diff.Difference) bool { return tree.Crosses(stored.Path, d.Path) }) {
+	// The stored objects may not show an unknown value, having left it out.
+	for _, d := range e.obscured {
+		if d.Path[0].Field != "stringData" && !slices.ContainsFunc(found, func(stored diff.Difference) bool { return tree.Crosses(stored.Path, d.Path) }) {
 			found = append(found, d)
 		}
 	}

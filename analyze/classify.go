@@ -129,7 +129,7 @@ func (e *edit) noteAssumptions() {
 		if e.impact == Unchanged || e.impact == Ignored {
 			e.impact = Update
 		}
-		e.assume("The value of " + e.obscured[0].String() + " is not known; it is taken to be one that the server accepts.")
+		e.assume("The value of " + e.obscured[0].Path.String() + " is not known; it is taken to be one that the server accepts.")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
@@ -28,7 +29,7 @@ type edit struct {
 	// acceptedIn is a release that accepts what the assumed one refuses, or zero.
 	acceptedIn release.Minor
 	// obscured are the changed fields whose real values kdiff does not know.
-	obscured []manifest.Path
+	obscured []diff.Difference
 
 	impact  Impact
 	changes []change

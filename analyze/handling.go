@@ -31,6 +31,11 @@ func (h handling) skips(e *edit) bool {
 	return h.skippedBy != "" && e.old != nil && e.previousName == ""
 }
 
+// isController holds for the appliers that run in the cluster, and prune without being asked to.
+func isController(applier manifest.Applier) bool {
+	return applier == manifest.Flux || applier == manifest.ArgoCD
+}
+
 // deliveryOf lets a chosen applier override the one that the repository shows.
 func deliveryOf(shown manifest.Delivery, chosen manifest.Applier) manifest.Delivery {
 	if chosen == "" || chosen == shown.Applier || shown.Applier == "" {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
-	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // pairAcrossTargets turns a delete in one target and a create in another into one edit of the latter.
@@ -47,8 +46,7 @@ func pairAcrossTargets(scenes []*scene) {
 
 // prunesFor reports whether a controller deletes what moves to a target that no controller applies, such as an archive.
 func (s *scene) prunesFor(to *scene) bool {
-	controlled := func(d manifest.Delivery) bool { return d.Applier == manifest.Flux || d.Applier == manifest.ArgoCD }
-	return controlled(s.target.Delivery) && !s.target.Delivery.KeepRemoved && !controlled(to.target.Delivery)
+	return isController(s.target.Delivery.Applier) && !s.target.Delivery.KeepRemoved && !isController(to.target.Delivery.Applier)
 }
 
 // isVariantOf reports whether another target defines most of what this one still does. No cluster

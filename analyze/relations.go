@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 	"sync"
 
@@ -21,6 +20,8 @@ type relations struct {
 	before, after *graph.Graph
 	// selections are the affected selectors of the new side.
 	selections []selection
+	// losses are those of them that are left with nothing.
+	losses []loss
 }
 
 // selection is one selector with what it chooses.
@@ -41,7 +42,7 @@ type states struct{ before, after *graph.Node }
 func (s states) keepsLabel(key string) bool {
 	return s.before != nil && s.after != nil && s.before.Ordinals == s.after.Ordinals &&
 		s.before.Labels.Has(key) == s.after.Labels.Has(key) && s.before.Labels[key] == s.after.Labels[key] &&
-		maps.EqualFunc(s.before.PortNames, s.after.PortNames, func(_, _ manifest.Path) bool { return true })
+		graph.SameNames(s.before.PortNames, s.after.PortNames)
 }
 
 // gathering is the work of finding the objects that matter.
@@ -77,6 +78,7 @@ func (s *scene) relate() *relations {
 			r.addSelections(owner)
 		}
 	}
+	r.losses = r.findLosses()
 	return r
 }
 

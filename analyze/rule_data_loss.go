@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -31,13 +33,16 @@ func (e *edit) loss() (finding, bool) {
 	if e.id.GroupKind == graph.StatefulSet {
 		return e.claimsLost()
 	}
-	what := map[graph.ID]string{
-		{GroupKind: graph.Claim}:     "the data on its volume",
-		{GroupKind: graph.Volume}:    "the data that it holds",
-		{GroupKind: graph.Namespace}: "everything in it, claims included",
-		{GroupKind: graph.CRD}:       "every " + tree.String(e.Before, "spec", "names", "kind") + " in the cluster",
-	}[graph.ID{GroupKind: e.id.GroupKind}]
-	if what == "" || !e.removes() && !e.needsDeletion() {
+	if !e.removes() && !e.needsDeletion() {
+		return finding{}, false
+	}
+	what := map[schema.GroupKind]string{
+		graph.Claim:     "the data on its volume",
+		graph.Volume:    "the data that it holds",
+		graph.Namespace: "everything in it, claims included",
+		graph.CRD:       "every " + tree.String(e.Before, "spec", "names", "kind") + " in the cluster",
+	}[e.id.GroupKind]
+	if what == "" {
 		return finding{}, false
 	}
 	f, fate, fix := e.about(), "is deleted", "keep it in the manifests"
@@ -58,7 +63,7 @@ func (e *edit) loss() (finding, bool) {
 
 // survivesIn names another target that has the object, if its own is a retired variant that nothing is known to apply.
 func (e *edit) survivesIn() string {
-	if len(e.scene.target.New) > 0 || e.scene.delivery.Applier == manifest.Flux || e.scene.delivery.Applier == manifest.ArgoCD {
+	if len(e.scene.target.New) > 0 || isController(e.scene.delivery.Applier) {
 		return ""
 	}
 	for _, s := range e.scene.run.scenes {

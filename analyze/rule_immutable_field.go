@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 )
@@ -34,7 +33,7 @@ func checkImmutable(e *edit) []finding {
 	if len(findings) > 0 {
 		return findings
 	}
-	raised := slices.DeleteFunc(slices.Clone(e.changes), func(c change) bool { return c.impact != Replace })
+	raised := e.refusedChanges()
 	if len(raised) == 0 {
 		return one(e.recreation(e.about(e.changes...), "the applier never updates it in place"))
 	}

@@ -3,8 +3,6 @@ package analyze
 import (
 	"fmt"
 	"slices"
-
-	"github.com/kdiff/kdiff/analyze/internal/tree"
 )
 
 var notAnalysed = &rule{
@@ -33,15 +31,12 @@ func checkObscured(e *edit) []finding {
 		return nil
 	}
 	f, paths := e.about(), make([]string, len(e.obscured))
-	for i, path := range e.obscured {
-		was, _ := tree.At(e.was, path)
-		now, _ := tree.At(e.now, path)
-		was, now = e.mask(path, was, now)
-		paths[i], f.evidence = path.String(), append(f.evidence, evidence{path.String(), was, now})
+	for i, d := range e.obscured {
+		paths[i], f.evidence = d.Path.String(), append(f.evidence, e.evidence(d))
 	}
-	f.at = e.at(e.obscured[0])
-	was, _ := tree.At(e.was, e.obscured[0])
-	if now, _ := tree.At(e.now, e.obscured[0]); isEncrypted(was) || isEncrypted(now) {
+	first := e.obscured[0]
+	f.at = e.at(first.Path)
+	if isEncrypted(first.Old) || isEncrypted(first.New) {
 		return one(f.saying(fmt.Sprintf("%s has new ciphertext in %s, and kdiff cannot tell whether the value changes", named(e.id), series(paths)),
 			"compare the decrypted files:", paste("kdiff <(sops -d OLD.yaml) <(sops -d NEW.yaml)")))
 	}
@@ -52,7 +47,7 @@ func checkObscured(e *edit) []finding {
 func checkOperatorPods(s *scene) []finding {
 	r := s.relations()
 	var findings []finding
-	for _, l := range r.losses() {
+	for _, l := range r.losses {
 		if l.maker.Object != nil {
 			f := l.finding(r.object(l.owner), r.at(l.owner, l.Path))
 			f.also(place{object: l.maker}, named(l.maker.id)+" is defined here")

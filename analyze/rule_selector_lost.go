@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/mention"
@@ -31,8 +32,9 @@ type loss struct {
 	maker object
 }
 
-func (r *relations) losses() []loss {
+func (r *relations) findLosses() []loss {
 	var losses []loss
+	candidates := sync.OnceValue(r.scene.podMakers)
 	for _, s := range r.selections {
 		if s.Role == graph.Owner || len(s.was) == 0 || len(r.after.MaySelect(s.Selector)) > 0 {
 			continue
@@ -45,7 +47,7 @@ func (r *relations) losses() []loss {
 			}
 			l.cause = r.reselection(s)
 		}
-		l.maker = r.maker(l)
+		l.maker = r.maker(l, candidates())
 		losses = append(losses, l)
 	}
 	return losses
@@ -67,8 +69,19 @@ func mayMakePods(o object) bool {
 		o.id.Kind != "PrometheusRule" && (o.edit == nil || !o.edit.removes())
 }
 
+// podMakers returns the custom resources that may make pods, in a fixed order.
+func (s *scene) podMakers() []object {
+	objects := slices.Clone(s.steady)
+	for _, e := range s.edits {
+		objects = append(objects, e.object())
+	}
+	objects = slices.DeleteFunc(objects, func(o object) bool { return !mayMakePods(o) })
+	slices.SortFunc(objects, func(a, b object) int { return compareIDs(a.id, b.id) })
+	return objects
+}
+
 // maker finds a custom resource that arrives as the workload leaves, or that the selector turns to.
-func (r *relations) maker(l loss) object {
+func (r *relations) maker(l loss, candidates []object) object {
 	keys, values := l.Required()
 	clues := &mention.Clues{}
 	clues.Add(slices.Concat(keys, values)...)
@@ -78,16 +91,11 @@ func (r *relations) maker(l loss) object {
 		return (newKey || name != l.was[0].Name) &&
 			slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(value+"-", name+"-") })
 	}
-	candidates := slices.Clone(r.scene.steady)
-	for _, e := range r.scene.edits {
-		candidates = append(candidates, e.object())
-	}
-	candidates = slices.DeleteFunc(candidates, func(o object) bool {
-		return !mayMakePods(o) || o.id.Namespace != "" && o.id.Namespace != l.was[0].Namespace
-	})
-	slices.SortFunc(candidates, func(a, b object) int { return compareIDs(a.id, b.id) })
 	workloadLeft := r.after.Node(l.was[0].ID) == nil
 	for _, o := range candidates {
+		if o.id.Namespace != "" && o.id.Namespace != l.was[0].Namespace {
+			continue
+		}
 		arrives := o.edit != nil && o.edit.old == nil
 		matches := namedAfter(o.id.Name) || len(values) > 0 && clues.Among(o.Text)
 		if l.Class != graph.Namespaces && (arrives && workloadLeft || matches && !l.same) {
@@ -99,7 +107,7 @@ func (r *relations) maker(l loss) object {
 
 func checkLost(s *scene) []finding {
 	r := s.relations()
-	losses := slices.DeleteFunc(r.losses(), func(l loss) bool { return l.maker.Object != nil })
+	losses := slices.DeleteFunc(slices.Clone(r.losses), func(l loss) bool { return l.maker.Object != nil })
 	var findings []finding
 	for _, group := range groupBy(losses, func(l loss) *edit { return l.edit }) {
 		first := group[0]

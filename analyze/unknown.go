@@ -78,31 +78,18 @@ func (e *edit) isVariable(path manifest.Path, text string) bool {
 }
 
 // findObscured returns the unknown values that the edit changes and that the verdict could depend on.
-func (e *edit) findObscured(unknown []manifest.Path) []manifest.Path {
-	var obscured []manifest.Path
+func (e *edit) findObscured(unknown []manifest.Path) []diff.Difference {
+	var obscured []diff.Difference
 	for _, path := range unknown {
 		was, _ := tree.At(e.was, path)
 		now, _ := tree.At(e.now, path)
-		if tree.Equal(was, now) || slices.ContainsFunc(obscured, path.HasPrefix) {
+		if tree.Equal(was, now) || slices.ContainsFunc(obscured, func(d diff.Difference) bool { return path.HasPrefix(d.Path) }) {
 			continue
 		}
 		excused := slices.ContainsFunc(e.Excused, path.HasPrefix)
 		if excused || e.updates() && (e.scene.delivery.Substitutes || isEncrypted(was) || isEncrypted(now)) {
-			obscured = append(obscured, path)
+			obscured = append(obscured, diff.Difference{Path: path, Old: was, New: now})
 		}
 	}
 	return obscured
-}
-
-// obscuredDifferences are the edits that the stored objects may not show, having left the value out.
-func (e *edit) obscuredDifferences() []diff.Difference {
-	var found []diff.Difference
-	for _, path := range e.obscured {
-		if path[0].Field != "stringData" {
-			was, _ := tree.At(e.was, path)
-			now, _ := tree.At(e.now, path)
-			found = append(found, diff.Difference{Path: path, Old: was, New: now})
-		}
-	}
-	return found
 }

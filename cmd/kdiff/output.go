@@ -46,7 +46,7 @@ func (s *session) publish(out *os.File, result *analyze.Result, options report.O
 	}
 	for _, problem := range result.Problems {
 		if problem.Location.File != "" {
-			problem.Location.File = s.relocate(s.workingDir(), problem.Location.File)
+			problem.Location.File = s.relocate(s.workingDir, problem.Location.File)
 		}
 		s.complain(problem.Error())
 	}
@@ -67,14 +67,9 @@ func (s *session) publish(out *os.File, result *analyze.Result, options report.O
 	return passed, nil
 }
 
-func (s *session) workingDir() string {
-	dir, _ := os.Getwd() // prepare has read it already
-	return resolved(dir)
-}
-
 // relocation names files from the working directory for people, and from the repository's root for CI.
 func (s *session) relocation(format report.Format) func(string) string {
-	from := s.workingDir()
+	from := s.workingDir
 	if format != report.Text {
 		from = repository.Root(s.base)
 	}

@@ -24,7 +24,8 @@ type session struct {
 	config *config.Config
 	format report.Format
 	// base is the absolute folder that the loader's names are relative to.
-	base string
+	base       string
+	workingDir string
 	// crds holds the definitions under each path that a flag or the config names.
 	crds map[string][]*manifest.Object
 }
@@ -34,10 +35,11 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 	if s.format, err = parseFormat(cmp.Or(s.output, string(report.Text))); err != nil {
 		return err
 	}
-	if s.base, err = os.Getwd(); err != nil {
+	if s.workingDir, err = os.Getwd(); err != nil {
 		return err
 	}
-	s.base, s.config = resolved(s.base), &config.Config{}
+	s.workingDir = resolved(s.workingDir)
+	s.base, s.config = s.workingDir, &config.Config{}
 	if name := cmp.Or(s.configFile, relativeTo(s.base, cmp.Or(config.Find(near), config.Find(".")))); name != "" {
 		if s.config, err = config.Load(name); err != nil {
 			return err

@@ -128,12 +128,14 @@ func Describe(id ID, stored manifest.Fields) *Node {
 
 // SelectsLike reports whether two states of an object select, and are selected, in the same way.
 func (n *Node) SelectsLike(other *Node) bool {
-	sameKeys := func(a, b map[string]manifest.Path) bool {
-		return maps.EqualFunc(a, b, func(_, _ manifest.Path) bool { return true })
-	}
 	return n != nil && other != nil && maps.Equal(n.Labels, other.Labels) &&
-		sameKeys(n.PortNames, other.PortNames) && sameKeys(n.TargetPorts, other.TargetPorts) &&
+		SameNames(n.PortNames, other.PortNames) && SameNames(n.TargetPorts, other.TargetPorts) &&
 		slices.EqualFunc(n.Selectors, other.Selectors, Selector.Equal)
+}
+
+// SameNames reports whether two sets of ports have the same names, wherever those are written.
+func SameNames(a, b map[string]manifest.Path) bool {
+	return maps.EqualFunc(a, b, func(_, _ manifest.Path) bool { return true })
 }
 
 // cursor is a value that remembers where it is.

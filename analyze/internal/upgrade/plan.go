@@ -48,8 +48,6 @@ type Step struct {
 	KubeletsFirst []Kubelets
 	// OldestKubelet is the oldest that the step allows.
 	OldestKubelet release.Minor
-	// KubeadmFits says that Request.Kubeadm can do this step.
-	KubeadmFits bool
 	// Notes are sentences about other things to do first.
 	Notes []string
 }
@@ -96,7 +94,7 @@ func New(request Request) (*Plan, error) {
 func (p *Plan) addSteps(request Request) {
 	kubelets, config := p.Kubelets, request.Cluster.configAPI
 	for _, server := range p.servers() {
-		step := Step{From: p.From, To: server, OldestKubelet: oldestKubelet(server.Binary), KubeadmFits: request.Kubeadm == server.Binary}
+		step := Step{From: p.From, To: server, OldestKubelet: oldestKubelet(server.Binary)}
 		if len(p.Steps) > 0 {
 			step.From = p.Steps[len(p.Steps)-1].To
 		}

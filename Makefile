@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 20s
 # The tag keeps Go's plugin loader, which kdiff never lets kustomize use, out of the binary.
 BUILD = go build -tags kustomize_disable_go_plugin_support -ldflags '-s -w -X main.release=$(VERSION)'
-TOOLS = cd analyze/conformance &&
+TOOLS = cd conformance &&
 SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 .PHONY: build test race lint fuzz conformance install-test bench docs tables dist clean

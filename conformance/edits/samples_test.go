@@ -16,7 +16,7 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-const testdata = "../../internal/apply/testdata"
+const testdata = "../../analyze/internal/apply/testdata"
 
 // sample is a hand-written object. Its name is its file and its place there, as in service:2.
 type sample struct {

@@ -1,3 +1,4 @@
+// The path lies below analyze, which lets these checks import the engine's internal packages.
 module github.com/kdiff/kdiff/analyze/conformance
 
 go 1.26.0
@@ -116,4 +117,4 @@ require (
 	sigs.k8s.io/yaml v1.6.0
 )
 
-replace github.com/kdiff/kdiff => ../..
+replace github.com/kdiff/kdiff => ..

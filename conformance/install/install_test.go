@@ -63,7 +63,7 @@ pre-commit run --from-ref HEAD~ --to-ref HEAD || echo "the range is blocked"
 `
 
 func TestInstalling(t *testing.T) {
-	checkout, _ := filepath.Abs("../../..")
+	checkout, _ := filepath.Abs("../..")
 	source, bin := t.TempDir(), t.TempDir()
 	env := []string{"CHECKOUT=" + checkout, "SOURCE=" + source, "BIN=" + bin, "PLATFORM=" + runtime.GOOS + "/" + runtime.GOARCH}
 	// A repository of the files as they are now, whether or not they are committed.

@@ -138,7 +138,7 @@ func (t *tally) report(test *testing.T) {
 }
 
 func (t *tally) write(test *testing.T) {
-	text := bytes.NewBufferString("# Recorded from a real API server by: go test ./edits -record, in analyze/conformance.\n" +
+	text := bytes.NewBufferString("# Recorded from a real API server by: go test ./edits -record, in conformance.\n" +
 		"# Columns: old object; new object or JSON patch; answers to client-side apply, server-side apply and replace.\n" +
 		"# An answer is a refusal, a digest of the stored object, or - if there is none on record.\n")
 	for _, key := range slices.Sorted(maps.Keys(t.recorded)) {

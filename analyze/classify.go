@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 )
 
 // classify turns the server's outcome into the impact of the object and of each changed field.

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -22,8 +22,8 @@ func newSide(target manifest.Target) (own, other []*manifest.Object) { return ta
 
 // catalog finds CRDs in the target itself, then in other targets, then among those given.
 // One that only the other side has comes last: it is the best guess at what the cluster holds.
-func (s *scene) catalog(pick side, given []*manifest.Object) *custom.Catalog {
-	return custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+func (s *scene) catalog(pick side, given []*manifest.Object) *crd.Catalog {
+	return crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
 		var likely, unlikely [][]*manifest.Object
 		for _, source := range append([]*scene{s}, s.run.scenes...) {
 			own, other := pick(source.target)

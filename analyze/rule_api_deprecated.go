@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 )
@@ -26,7 +26,7 @@ func checkDeprecated(e *edit) []finding {
 		return nil
 	}
 	if e.id.GroupKind == graph.CRD && e.impact == Update {
-		if users := e.usersOfVersions(func(v *custom.Version) bool { return v != nil && v.Served && v.Deprecated }); len(users) > 0 {
+		if users := e.usersOfVersions(func(v *crd.Version) bool { return v != nil && v.Served && v.Deprecated }); len(users) > 0 {
 			return one(e.aboutUsers(users, "deprecates"))
 		}
 	}
@@ -53,7 +53,7 @@ func (s *scene) deprecatedUse(o object, minor release.Minor) (finding, bool) {
 }
 
 // deprecation is a clause about a deprecated API, and empty for any other.
-func deprecation(crds *custom.Catalog, gvk schema.GroupVersionKind, minor release.Minor) string {
+func deprecation(crds *crd.Catalog, gvk schema.GroupVersionKind, minor release.Minor) string {
 	if api, builtIn := release.Lookup(gvk); builtIn {
 		return when(api.DeprecatedIn(minor),
 			fmt.Sprint("is deprecated since Kubernetes ", api.Deprecated)+when(api.Removed != 0, fmt.Sprint(" and is removed in ", api.Removed)))

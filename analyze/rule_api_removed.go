@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 )
 
 var apiRemoved = &rule{
@@ -34,7 +34,7 @@ func aboutAPI(o object) finding {
 
 func checkRemoved(e *edit) []finding {
 	if e.id.GroupKind == graph.CRD && e.impact == Update {
-		if users := e.usersOfVersions(func(v *custom.Version) bool { return v == nil || !v.Served }); len(users) > 0 {
+		if users := e.usersOfVersions(func(v *crd.Version) bool { return v == nil || !v.Served }); len(users) > 0 {
 			return one(e.aboutUsers(users, "stops serving"))
 		}
 	}
@@ -98,8 +98,8 @@ func (s *scene) moveAdvice(gvk schema.GroupVersionKind, minor release.Minor) str
 }
 
 // usersOfVersions returns the unchanged objects whose version this CRD edit puts into some state.
-func (e *edit) usersOfVersions(inState func(*custom.Version) bool) []object {
-	before, after := custom.Define(e.was), custom.Define(e.now)
+func (e *edit) usersOfVersions(inState func(*crd.Version) bool) []object {
+	before, after := crd.Define(e.was), crd.Define(e.now)
 	return slices.DeleteFunc(e.scene.ofKind(after.Kind), func(o object) bool {
 		was, _ := before.Version(kindOf(o.Object).Version)
 		now, _ := after.Version(kindOf(o.Object).Version)

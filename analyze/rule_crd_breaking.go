@@ -3,7 +3,7 @@ package analyze
 import (
 	"fmt"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 )
 
@@ -22,7 +22,7 @@ func checkBreaking(e *edit) []finding {
 	if e.id.GroupKind != graph.CRD || e.impact != Update {
 		return nil
 	}
-	breaks := custom.Breaking(e.was, e.now)
+	breaks := crd.Breaking(e.was, e.now)
 	if len(breaks) == 0 {
 		return nil
 	}

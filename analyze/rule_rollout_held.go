@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 )
 
 var rolloutHeld = &rule{

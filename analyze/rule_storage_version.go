@@ -3,7 +3,7 @@ package analyze
 import (
 	"fmt"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 )
 
@@ -22,8 +22,8 @@ func checkStorageVersion(e *edit) []finding {
 	if e.id.GroupKind != graph.CRD || e.impact != Update {
 		return nil
 	}
-	was, wasStored := custom.Define(e.was).StorageVersion()
-	now, isStored := custom.Define(e.now).StorageVersion()
+	was, wasStored := crd.Define(e.was).StorageVersion()
+	now, isStored := crd.Define(e.now).StorageVersion()
 	if !wasStored || !isStored || was.Name == now.Name {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -21,7 +21,7 @@ type scene struct {
 	target manifest.Target
 	kubeVersion
 	delivery         manifest.Delivery
-	oldCRDs, newCRDs *custom.Catalog
+	oldCRDs, newCRDs *crd.Catalog
 	server           *apply.Server
 
 	// edits are the objects that differ, steady those that do not, and context those that are

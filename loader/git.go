@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/git"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
-	"github.com/kdiff/kdiff/loader/internal/targets"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -48,7 +48,7 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 		return len(scope) == 0 || slices.ContainsFunc(scope, func(dir string) bool { return files.Within(name, dir) })
 	}
 	settings.HelmValues = l.valuesInRepository
-	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, targets.Compare(ctx, oldTree, newTree, settings))
+	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, discover.Compare(ctx, oldTree, newTree, settings))
 }
 
 func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Snapshot, err error) {
@@ -73,7 +73,7 @@ func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Sna
 		return repository.Revision(base)
 	}
 	var oldErr, newErr error
-	parallel.Each([]func(){func() { before, oldErr = readOld() }, func() { after, newErr = readNew() }}, func(read func()) { read() })
+	parallel.Do(func() { before, oldErr = readOld() }, func() { after, newErr = readNew() })
 	return before, after, cmp.Or(oldErr, newErr)
 }
 

@@ -5,19 +5,17 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/kdiff/kdiff/internal/glob"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
-	"github.com/kdiff/kdiff/loader/internal/targets"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -39,7 +37,7 @@ func newLoading(ctx context.Context, options Options, defaultRoot string) (l *lo
 		l.Stdin = os.Stdin
 	}
 	for _, pattern := range slices.Concat(l.Include, l.Exclude, l.Separate) {
-		if !doublestar.ValidatePattern(pattern) {
+		if !glob.Valid(pattern) {
 			return nil, fmt.Errorf("%q is not a valid pattern of paths", pattern)
 		}
 	}
@@ -54,9 +52,9 @@ func newLoading(ctx context.Context, options Options, defaultRoot string) (l *lo
 }
 
 // settings returns the options in terms of a tree, with every file taken to have changed.
-func (l *loading) settings(tree *files.Tree) targets.Settings {
+func (l *loading) settings(tree *files.Tree) discover.Settings {
 	always := func(string) bool { return true }
-	settings := targets.Settings{
+	settings := discover.Settings{
 		Changed: always, Selected: always, InScope: always, Helm: l.helm, Progress: l.Progress, SourceRoots: []string{"."},
 		Unrestricted: func(dir string) bool { return l.Unrestricted != nil && l.Unrestricted(tree.Display(dir)) },
 		HelmValues:   func(*files.Tree) []helm.Values { return l.values },
@@ -64,7 +62,7 @@ func (l *loading) settings(tree *files.Tree) targets.Settings {
 	settings.Apart = func(dir string) bool {
 		return slices.ContainsFunc(l.Separate, func(pattern string) bool {
 			matches := func(name string) bool {
-				return matchesAny([]string{pattern}, files.Relative(l.Root, tree.Absolute(name)))
+				return glob.Covers(pattern, files.Relative(l.Root, tree.Absolute(name)))
 			}
 			return matches(dir) && !matches(files.Parent(dir))
 		})
@@ -86,9 +84,7 @@ func (l *loading) settings(tree *files.Tree) targets.Settings {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(path.Join(strings.TrimPrefix(pattern, "/"), "**"), name)
-	})
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Covers(pattern, name) })
 }
 
 // valuesInRepository gives each side its own version of the values files that git tracks.
@@ -105,11 +101,11 @@ func (l *loading) valuesInRepository(tree *files.Tree) (values []helm.Values) {
 }
 
 // finish pairs the objects of each target.
-func (l *loading) finish(pairing render.Pairing, rendered []targets.Target) (*manifest.Change, error) {
+func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*manifest.Change, error) {
 	if l.ctx.Err() != nil {
 		return nil, l.ctx.Err()
 	}
-	slices.SortStableFunc(rendered, func(a, b targets.Target) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(rendered, func(a, b discover.Target) int { return strings.Compare(a.Name, b.Name) })
 	change := &manifest.Change{Targets: make([]manifest.Target, len(rendered))}
 	problems := make([][]manifest.Problem, len(rendered))
 	parallel.Range(len(rendered), func(i int) {

@@ -10,13 +10,13 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
-	"github.com/kdiff/kdiff/loader/internal/targets"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -58,9 +58,9 @@ func Paths(ctx context.Context, oldPath, newPath string, options Options) (*mani
 			newData, newErr := after.tree.Read(name)
 			return (oldErr == nil) != (newErr == nil) || !bytes.Equal(oldData, newData)
 		}
-		return l.finish(pairing, targets.Compare(ctx, before.tree, after.tree, settings))
+		return l.finish(pairing, discover.Compare(ctx, before.tree, after.tree, settings))
 	}
-	sides := parallel.Map(operands, func(o operand) (whole targets.Target) {
+	sides := parallel.Map(operands, func(o operand) (whole discover.Target) {
 		parts := l.targetsOf(o, cmp.Or(after.tree, o.tree))
 		for _, part := range parts {
 			whole.New.Add(part.New)
@@ -81,8 +81,8 @@ func All(ctx context.Context, paths []string, options Options) (*manifest.Change
 	if err != nil {
 		return nil, err
 	}
-	var all []targets.Target
-	var named targets.Target
+	var all []discover.Target
+	var named discover.Target
 	for _, o := range parallel.Map(paths, l.open) {
 		switch {
 		case o.err != nil:
@@ -101,7 +101,7 @@ func All(ctx context.Context, paths []string, options Options) (*manifest.Change
 	return l.finish(render.Pairing{Counterpart: path.Clean, Alone: true}, all)
 }
 
-func (o operand) isCollection() bool { return o.tree != nil && !targets.IsRoot(o.tree) }
+func (o operand) isCollection() bool { return o.tree != nil && !discover.IsRoot(o.tree) }
 
 func (l *loading) open(name string) operand {
 	if name == "-" {
@@ -134,18 +134,18 @@ func (l *loading) read(name string, isStream bool, read func() ([]byte, error)) 
 }
 
 // targetsOf renders all that an operand holds. The options take its paths to be those in namesake.
-func (l *loading) targetsOf(o operand, namesake *files.Tree) []targets.Target {
+func (l *loading) targetsOf(o operand, namesake *files.Tree) []discover.Target {
 	switch {
 	case o.tree == nil:
-		return []targets.Target{{Name: o.name, New: o.content}}
+		return []discover.Target{{Name: o.name, New: o.content}}
 	case o.isCollection():
-		return targets.Compare(l.ctx, files.Empty(), o.tree, l.onDisk(namesake))
+		return discover.Compare(l.ctx, files.Empty(), o.tree, l.onDisk(namesake))
 	}
-	return []targets.Target{targets.Root(l.ctx, o.tree, l.onDisk(namesake))}
+	return []discover.Target{discover.Root(l.ctx, o.tree, l.onDisk(namesake))}
 }
 
 // onDisk returns the settings for a folder, which may be anywhere in its repository.
-func (l *loading) onDisk(tree *files.Tree) targets.Settings {
+func (l *loading) onDisk(tree *files.Tree) discover.Settings {
 	settings := l.settings(tree)
 	settings.AllPlain = true
 	for dir := tree.Root; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {

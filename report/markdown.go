@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/phrase"
 )
 
 // commentBytes is a little under what GitHub takes in a comment, to leave room for a wrapper.
@@ -26,7 +27,7 @@ func (r *renderer) markdown() {
 	all := func(noun string, count int, block func(int) string) {
 		for i := range count {
 			if !fits(block(i)) {
-				cut = append(cut, counted(count-i, noun))
+				cut = append(cut, phrase.Counted(count-i, noun))
 				return
 			}
 		}
@@ -47,7 +48,7 @@ func (r *renderer) markdown() {
 		text := r.asText(func(inner *renderer) { inner.resources(r.Resources[:shown]) })
 		if text == "" || fits("<details><summary>What changes</summary>\n\n"+fenced("text", text)+"\n\n</details>") {
 			if shown < len(r.Resources) {
-				cut = append(cut, counted(len(r.Resources)-shown, "changed object"))
+				cut = append(cut, phrase.Counted(len(r.Resources)-shown, "changed object"))
 			}
 			break
 		}

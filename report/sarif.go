@@ -8,6 +8,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -38,7 +39,7 @@ func (r *renderer) sarif() *sarif.Report {
 	}
 	if left := len(r.Findings) - mostResults; left > 0 {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("warning").
-			WithMessage(sarifMessage(fmt.Sprintf("the least severe %s are left out", counted(left, "finding")))))
+			WithMessage(sarifMessage(fmt.Sprintf("the least severe %s are left out", phrase.Counted(left, "finding")))))
 	}
 	run.AddInvocation(invocation)
 	for _, f := range r.Findings[:min(len(r.Findings), mostResults)] {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -18,8 +19,8 @@ func (r *renderer) summary() string {
 		}
 	}
 	if r.Plan != nil {
-		return r.incomplete() + fmt.Sprintf("%s from Kubernetes %s to %s; %s checked, %s", counted(len(r.Plan.Steps), "step"),
-			r.Plan.From, r.Plan.To, counted(r.Summary.Unchanged, "object"), r.tally())
+		return r.incomplete() + fmt.Sprintf("%s from Kubernetes %s to %s; %s checked, %s", phrase.Counted(len(r.Plan.Steps), "step"),
+			r.Plan.From, r.Plan.To, phrase.Counted(r.Summary.Unchanged, "object"), r.tally())
 	}
 	s := r.Summary
 	add(s.Invalid, "invalid")
@@ -31,10 +32,10 @@ func (r *renderer) summary() string {
 	add(s.Create, "to create")
 	add(s.Unchanged, "unchanged")
 	if unseen := r.count(func(f analyze.Finding) bool { return f.Rule == "not-analysed" }); unseen > 0 {
-		parts = append(parts, counted(unseen, "part")+" not analysed")
+		parts = append(parts, phrase.Counted(unseen, "part")+" not analysed")
 	}
 	if len(r.Accepted) > 0 {
-		parts = append(parts, counted(len(r.Accepted), "finding")+" accepted")
+		parts = append(parts, phrase.Counted(len(r.Accepted), "finding")+" accepted")
 	}
 	if len(parts) == 0 {
 		parts = []string{map[bool]string{true: "no manifest changes", false: "nothing analysed"}[len(r.Problems) == 0]}
@@ -71,7 +72,7 @@ func (r *renderer) tally() string {
 	var parts []string
 	for _, severity := range []analyze.Severity{analyze.Error, analyze.Warning, analyze.Note} {
 		if count := r.count(func(f analyze.Finding) bool { return f.Severity == severity }); count > 0 {
-			parts = append(parts, counted(count, string(severity)))
+			parts = append(parts, phrase.Counted(count, string(severity)))
 		}
 	}
 	if len(parts) == 0 {
@@ -88,13 +89,6 @@ func (r *renderer) count(matches func(analyze.Finding) bool) int {
 		}
 	}
 	return count
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
 }
 
 // listed joins names, and counts those past the first few.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -111,7 +112,7 @@ func (r *renderer) findings(findings []analyze.Finding) {
 	}
 	for _, rule := range analyze.Rules() {
 		if left := notes[rule.ID] - mostNotes; left > 0 {
-			r.line(span{faint, fmt.Sprintf("… and %s; --verbose shows all", counted(left, "more "+string(rule.ID)+" note"))})
+			r.line(span{faint, fmt.Sprintf("… and %s; --verbose shows all", phrase.Counted(left, "more "+string(rule.ID)+" note"))})
 		}
 	}
 	r.gap()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/phrase"
 )
 
 func (r *renderer) plan() {
@@ -33,7 +34,7 @@ func (r *renderer) plan() {
 func (r *renderer) step(step analyze.Step) {
 	for _, group := range step.KubeletsFirst {
 		r.line(span{red, "  upgrade first  "}, plain(fmt.Sprintf("%s from %s to %s: %s",
-			counted(group.Count, "kubelet"), group.Version, step.From, listed(group.Nodes, r.most(5)))))
+			phrase.Counted(group.Count, "kubelet"), group.Version, step.From, listed(group.Nodes, r.most(5)))))
 	}
 	migrations := func(label span, list []analyze.Migration) {
 		for _, m := range list {

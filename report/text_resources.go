@@ -10,6 +10,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -52,11 +54,11 @@ func (r *renderer) resources(resources []analyze.Resource) {
 	if !r.Verbose {
 		resources = slices.DeleteFunc(slices.Clone(resources), func(resource analyze.Resource) bool { return resource.Impact == analyze.Unchanged })
 	}
-	for _, entries := range groupBy(mergeTargets(resources), func(e *entry) string { return strings.Join(e.targets, "\x00") }) {
+	for _, entries := range lists.GroupBy(mergeTargets(resources), func(e *entry) string { return strings.Join(e.targets, "\x00") }) {
 		r.line(span{bold, listed(entries[0].targets, r.most(4))})
 		r.gap()
 		entries, sweeps := r.takeSweeps(entries)
-		for _, ofImpact := range groupBy(entries, func(e *entry) analyze.Impact { return e.Impact }) {
+		for _, ofImpact := range lists.GroupBy(entries, func(e *entry) analyze.Impact { return e.Impact }) {
 			r.entries(ofImpact)
 		}
 		for _, s := range sweeps {
@@ -78,7 +80,7 @@ func (r *renderer) entries(entries []*entry) {
 	}
 	if rest := entries[shown:]; len(rest) > 0 {
 		var kinds []string
-		for _, ofKind := range groupBy(rest, func(e *entry) string { return e.Kind }) {
+		for _, ofKind := range lists.GroupBy(rest, func(e *entry) string { return e.Kind }) {
 			kinds = append(kinds, fmt.Sprint(len(ofKind), " ", ofKind[0].Kind))
 		}
 		r.line(impactLabel(rest[0].Impact), plain(fmt.Sprintf("%d more: %s", len(rest), listed(kinds, 6))), span{faint, " (--verbose lists them)"})
@@ -127,7 +129,7 @@ func (r *renderer) entry(e *entry) {
 		}
 	}
 	if left := len(changes) - len(shown); left > 0 {
-		r.line(span{faint, fmt.Sprintf("%s… and %s; --verbose shows all", changeIndent, counted(left, "more change"))})
+		r.line(span{faint, fmt.Sprintf("%s… and %s; --verbose shows all", changeIndent, phrase.Counted(left, "more change"))})
 	}
 	// What is assumed of an update has no bearing on a creation or a deletion that shows no fields.
 	if remark := strings.TrimSpace(e.Remark + " " + e.Assumption); remark != "" && (e.Impact != analyze.Create || r.Verbose) {
@@ -158,7 +160,7 @@ func (r *renderer) lineDiff(was, now string) {
 	}
 	for i, text := range lines {
 		if i == r.most(mostLines) {
-			r.line(span{faint, fmt.Sprintf("%s  … and %s; --verbose shows all", changeIndent, counted(len(lines)-i, "more line"))})
+			r.line(span{faint, fmt.Sprintf("%s  … and %s; --verbose shows all", changeIndent, phrase.Counted(len(lines)-i, "more line"))})
 			return
 		}
 		color := map[byte]style{'+': green, '-': red}[text[0]]
@@ -167,18 +169,4 @@ func (r *renderer) lineDiff(was, now string) {
 		}
 		r.line(span{faint, changeIndent + "  | "}, span{cmp.Or(color, faint), clip([]rune(strings.ReplaceAll(text, "\t", "  ")), 0, r.most(widest))})
 	}
-}
-
-// groupBy keeps the order in which the keys first occur.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	indexes := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := indexes[k]; !seen {
-			indexes[k], groups = len(groups), append(groups, nil)
-		}
-		groups[indexes[k]] = append(groups[indexes[k]], item)
-	}
-	return groups
 }

@@ -15,9 +15,8 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
-	"github.com/kdiff/kdiff/analyze/internal/custom"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -52,7 +51,7 @@ func TestGeneratedEdits(t *testing.T) {
 	crd := readObjects(testdata + "/database-crd.yaml")[0]
 	definition := connect(config).endpointOf(crd)
 	definition.settle(must(definition.write(apply.ServerSide, nil, crd, false)))
-	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: minor, NewCRDs: custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: minor, NewCRDs: crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
 		return map[string]manifest.Fields{"Database": crd}[kind.Kind]
 	})})}
 	eventually(func() bool {

@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -55,7 +55,7 @@ func compareFunctions(t *testing.T, c *cluster.Cluster, in release.Minor) {
 	} {
 		crd := widgetCRD(t, `{type: object, x-kubernetes-validations: [{rule: "`+rule+`"}]}`, looseSchema)
 		_, err := client.Create(t.Context(), crd, metav1.CreateOptions{DryRun: dryRun})
-		agree(t, rule, err, custom.ValidateFunctions(crd.Object, nil, in))
+		agree(t, rule, err, crd.ValidateFunctions(crd.Object, nil, in))
 	}
 }
 
@@ -73,7 +73,7 @@ func compareRatcheting(t *testing.T, c *cluster.Cluster, in release.Minor) {
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	model, _ := custom.Define(crd.Object).Versions[1].Schema()
+	model, _ := crd.Define(crd.Object).Versions[1].Schema()
 	for i, value := range []string{`size: 5`, `size: 6`, `host: A_B`, `even: 3`, `zone: a`, `tags: [a, a]`} {
 		widget := parse(t, fmt.Sprintf(`{apiVersion: example.com/v2, kind: Widget, metadata: {name: w%d}, spec: {%s}}`, i, value))
 		_, err := strict.Create(t.Context(), widget, metav1.CreateOptions{DryRun: dryRun})
@@ -101,7 +101,7 @@ func compareRatcheting(t *testing.T, c *cluster.Cluster, in release.Minor) {
 	}
 }
 
-func agree(t *testing.T, what string, refusal error, faults []custom.Fault) {
+func agree(t *testing.T, what string, refusal error, faults []crd.Fault) {
 	t.Helper()
 	if (refusal != nil) != (len(faults) > 0) {
 		t.Errorf("%s: the server says %v; kdiff says %v", what, refusal, faults)

@@ -13,9 +13,9 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -47,8 +47,8 @@ func parseAll(t testing.TB, text []byte) (all documents) {
 	return all
 }
 
-func (d documents) catalog() *custom.Catalog {
-	return custom.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+func (d documents) catalog() *crd.Catalog {
+	return crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
 		for _, fields := range d {
 			if tree.String(fields, "spec", "group") == kind.Group && tree.String(fields, "spec", "names", "kind") == kind.Kind {
 				return fields

@@ -7,19 +7,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // customResource is a kind that a CRD defines. Its definition, version and schema are each nil if not known.
 type customResource struct {
 	gvk        schema.GroupVersionKind
-	definition *custom.Definition
-	served     *custom.Version
-	schema     *custom.Schema
+	definition *crd.Definition
+	served     *crd.Version
+	schema     *crd.Schema
 	release    release.Minor
 }
 

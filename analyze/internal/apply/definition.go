@@ -7,8 +7,8 @@ import (
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -19,7 +19,7 @@ func (d definitionResource) adopt(fields manifest.Fields) manifest.Fields {
 	if d.written == d.modelled {
 		return fields
 	}
-	converted, err := custom.ConvertBetaCRD(fields)
+	converted, err := crd.ConvertBetaCRD(fields)
 	if err != nil {
 		return d.builtIn.adopt(fields)
 	}
@@ -32,14 +32,14 @@ func (d definitionResource) prepare(object manifest.Fields) { establish(object, 
 func (d definitionResource) create(object manifest.Fields) []fault {
 	faults := d.builtIn.create(object)
 	establish(object, nil)
-	return slices.Concat(faults, fromCustom(custom.ValidateCRD(typedCRD(object))), fromCustom(custom.ValidateFunctions(object, nil, d.release)))
+	return slices.Concat(faults, fromCustom(crd.ValidateCRD(typedCRD(object))), fromCustom(crd.ValidateFunctions(object, nil, d.release)))
 }
 
 func (d definitionResource) update(object, stored manifest.Fields) []fault {
 	faults := d.builtIn.update(object, stored)
 	establish(object, stored)
 	return slices.Concat(faults,
-		fromCustom(custom.ValidateCRDUpdate(typedCRD(object), typedCRD(stored))), fromCustom(custom.ValidateFunctions(object, stored, d.release)))
+		fromCustom(crd.ValidateCRDUpdate(typedCRD(object), typedCRD(stored))), fromCustom(crd.ValidateFunctions(object, stored, d.release)))
 }
 
 // establish records the stored versions, which is the one part of status that the server keeps up itself.
@@ -56,10 +56,10 @@ func establish(object, stored manifest.Fields) {
 }
 
 // typedCRD takes an object that has been read, and so decodes.
-func typedCRD(object manifest.Fields) *custom.CRD {
-	crd := new(custom.CRD)
-	if text, err := json.Marshal(object); err == nil && kjson.Unmarshal(text, crd) == nil {
-		custom.DefaultCRD(crd)
+func typedCRD(object manifest.Fields) *crd.CRD {
+	typed := new(crd.CRD)
+	if text, err := json.Marshal(object); err == nil && kjson.Unmarshal(text, typed) == nil {
+		crd.DefaultCRD(typed)
 	}
-	return crd
+	return typed
 }

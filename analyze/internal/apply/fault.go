@@ -3,7 +3,7 @@ package apply
 import (
 	"slices"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -26,7 +26,7 @@ func fromKind(found []kinds.Fault) []fault {
 	return faults
 }
 
-func fromCustom(found []custom.Fault) []fault {
+func fromCustom(found []crd.Fault) []fault {
 	var faults []fault
 	for _, f := range found {
 		faults = append(faults, fault{Fault: Fault{Cause: causes[f.Cause], Path: f.Path, Message: f.Message}, wholeValue: true})

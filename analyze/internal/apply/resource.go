@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/release"
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -44,7 +44,7 @@ type resource interface {
 }
 
 // resourceFor takes a custom kind from the first catalog that has it.
-func (s *Server) resourceFor(version schema.GroupVersionKind, catalogs ...*custom.Catalog) resource {
+func (s *Server) resourceFor(version schema.GroupVersionKind, catalogs ...*crd.Catalog) resource {
 	if modelled, kind, ok := kinds.Modelled(version); ok {
 		built := builtIn{written: version, modelled: modelled, rules: kind, release: s.config.Release, cluster: s.config.cluster()}
 		if modelled.Kind == "CustomResourceDefinition" {
@@ -61,7 +61,7 @@ func (s *Server) resourceFor(version schema.GroupVersionKind, catalogs ...*custo
 	return resource
 }
 
-func definitionOf(version schema.GroupVersionKind, catalogs ...*custom.Catalog) *custom.Definition {
+func definitionOf(version schema.GroupVersionKind, catalogs ...*crd.Catalog) *crd.Definition {
 	for _, catalog := range catalogs {
 		if definition, ok := catalog.Lookup(version.GroupKind()); ok {
 			return definition

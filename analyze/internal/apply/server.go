@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kdiff/kdiff/analyze/internal/custom"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -15,7 +15,7 @@ type Config struct {
 	// Binary is the release that emulates Release, or zero.
 	Binary release.Minor
 	// OldCRDs were in force when Old was applied, and NewCRDs are when New is. Each stands in for the other.
-	OldCRDs, NewCRDs *custom.Catalog
+	OldCRDs, NewCRDs *crd.Catalog
 }
 
 func (c Config) cluster() release.Server {

@@ -1,6 +1,6 @@
 package kinds
 
-import "github.com/kdiff/kdiff/analyze/internal/tree"
+import "github.com/kdiff/kdiff/internal/tree"
 
 const (
 	requiredTerms  = "requiredDuringSchedulingIgnoredDuringExecution"

@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 )
 
 func checkPodTemplate(template *node) {

@@ -6,7 +6,7 @@ import (
 
 	schedulingv1 "k8s.io/api/scheduling/v1"
 
-	"github.com/kdiff/kdiff/analyze/internal/tree"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
@@ -29,7 +30,7 @@ type application struct {
 
 // Read returns the definition that an object makes, or nil if it is no Application.
 func Read(object *manifest.Object) *unit.Definition {
-	if object.Kind != "Application" || render.Group(object.APIVersion) != Group {
+	if object.Kind != "Application" || kube.KindOf(object).Group != Group {
 		return nil
 	}
 	fields, err := object.Source.Fields()

@@ -10,6 +10,7 @@ import (
 
 	strictjson "sigs.k8s.io/json"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -145,7 +146,7 @@ func (d *Document) notAnObject(value any) *Fault {
 	fields, isMap := value.(manifest.Fields)
 	_, isList := value.([]any)
 	_, hasItems := fields["items"]
-	hasVersion, hasKind := String(fields, "apiVersion") != "", String(fields, "kind") != ""
+	hasVersion, hasKind := tree.String(fields, "apiVersion") != "", tree.String(fields, "kind") != ""
 	message := "not a Kubernetes object: it has no apiVersion and no kind"
 	switch {
 	case isList:
@@ -162,11 +163,11 @@ func (d *Document) notAnObject(value any) *Fault {
 		message = "the object has no kind"
 	}
 	fault := d.faultIn(nil, message)
-	isNamed := Lookup(fields, "metadata", "name") != nil
+	isNamed := tree.Get(fields, "metadata", "name") != nil
 	isMeantAsObject := isNamed && (hasKind || hasVersion) || hasKind && hasVersion
 	fault.Foreign = !isMeantAsObject
 	if items, _ := value.([]any); len(items) > 0 {
-		fault.Foreign = String(items[0], "apiVersion") == "" || String(items[0], "metadata", "name") == ""
+		fault.Foreign = tree.String(items[0], "apiVersion") == "" || tree.String(items[0], "metadata", "name") == ""
 	}
 	return fault
 }

@@ -12,7 +12,8 @@ import (
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -167,14 +168,14 @@ func (d *Document) items() []*Document {
 	list, _ := d.value.(manifest.Fields)
 	written, hasItems := list["items"]
 	values, isList := written.([]any)
-	if !hasItems || written != nil && !isList || String(list, "kind") == "" {
+	if !hasItems || written != nil && !isList || tree.String(list, "kind") == "" {
 		return []*Document{d}
 	}
 	items := make([]*Document, len(values))
 	for i, value := range values {
 		if fields, isMap := value.(manifest.Fields); isMap && fields["kind"] == nil && fields["apiVersion"] == nil {
 			fields = maps.Clone(fields)
-			fields["apiVersion"], fields["kind"] = list["apiVersion"], strings.TrimSuffix(String(list, "kind"), "List")
+			fields["apiVersion"], fields["kind"] = list["apiVersion"], strings.TrimSuffix(tree.String(list, "kind"), "List")
 			value = fields
 		}
 		item := &Document{file: d.file, list: d, index: i}
@@ -193,11 +194,11 @@ func (d *Document) readIdentity() *Fault {
 		return d.fault
 	}
 	fields, _ := d.value.(manifest.Fields)
-	if _, hasItems := fields["items"]; hasItems || String(fields, "apiVersion") == "" || String(fields, "kind") == "" {
+	if _, hasItems := fields["items"]; hasItems || tree.String(fields, "apiVersion") == "" || tree.String(fields, "kind") == "" {
 		return d.notAnObject(d.value)
 	}
 	for _, key := range []string{"name", "namespace"} {
-		switch Lookup(fields, "metadata", key).(type) {
+		switch tree.Get(fields, "metadata", key).(type) {
 		case nil, string:
 		default:
 			return d.faultIn(manifest.Path{}.Field("metadata", key), fmt.Sprintf("metadata.%s is not a string; put it in quotes", key))
@@ -209,10 +210,10 @@ func (d *Document) readIdentity() *Fault {
 
 // SetIdentity copies the identity that fields give to object.
 func SetIdentity(object *manifest.Object, fields manifest.Fields) {
-	object.APIVersion, object.Kind = String(fields, "apiVersion"), String(fields, "kind")
-	object.Namespace, object.Name = String(fields, "metadata", "namespace"), String(fields, "metadata", "name")
+	object.APIVersion, object.Kind = tree.String(fields, "apiVersion"), tree.String(fields, "kind")
+	object.Namespace, object.Name = tree.String(fields, "metadata", "namespace"), tree.String(fields, "metadata", "name")
 	if object.Name == "" {
-		object.GenerateName = String(fields, "metadata", "generateName")
+		object.GenerateName = tree.String(fields, "metadata", "generateName")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	yamlnode "go.yaml.in/yaml/v3"
 
+	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -15,10 +16,8 @@ import (
 const maxExcerpt = 4096
 
 var (
-	secretHint   = Pattern(`(?i)secret|stringData|values|(?:^|\W)data\W`)
-	secretKind   = Pattern(`kind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b`)
-	plainStart   = Pattern(`^apiVersion: [\w./-]+$`)
-	secretFields = Pattern(`\b(?:data|stringData)\b`)
+	secretHint = Pattern(`(?i)secret|stringData|values|(?:^|\W)data\W`)
+	plainStart = Pattern(`^apiVersion: [\w./-]+$`)
 )
 
 // positions indexes a document's text. It is built only for documents that are reported.
@@ -62,16 +61,10 @@ func (d *Document) Find(path manifest.Path) (location manifest.Location, written
 		location, written = d.find(path)
 	}
 	isValues := slices.ContainsFunc(path, func(step manifest.Step) bool { return strings.HasPrefix(step.Field, "values") })
-	if d.holdsSecret() || isValues && (strings.HasPrefix(d.Kind, "Helm") || strings.HasPrefix(d.Kind, "Application")) {
+	if d.Kind != "" && secret.MayBeIn(&d.Object) || isValues && (strings.HasPrefix(d.Kind, "Helm") || strings.HasPrefix(d.Kind, "Application")) {
 		location.Excerpt = ""
 	}
 	return location, written
-}
-
-// holdsSecret says that the object is a Secret or carries one, as a template may.
-func (d *Document) holdsSecret() bool {
-	return d.Kind == "Secret" ||
-		d.Kind != "" && bytes.Contains(d.Text, []byte("Secret")) && secretKind().Match(d.Text) && secretFields().Match(d.Text)
 }
 
 func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
@@ -216,4 +209,24 @@ func (d *Document) locateOffset(offset int) manifest.Location {
 		location.Excerpt = string(text)
 	}
 	return location
+}
+
+// selectItem returns the index of the item that step means, or -1.
+func selectItem(step manifest.Step, count int, keyOf func(i int, keys ...string) (string, bool)) int {
+	isNamed := func(i int) bool {
+		key, has := keyOf(i, step.Key)
+		if !has && step.Key == "name" {
+			key, has = keyOf(i, "metadata", "name")
+		}
+		return has && key == step.Value
+	}
+	if 0 <= step.Index && step.Index < count && (step.Key == "" || isNamed(step.Index)) {
+		return step.Index
+	}
+	for i := 0; i < count && step.Key != ""; i++ {
+		if isNamed(i) {
+			return i
+		}
+	}
+	return -1
 }

@@ -6,6 +6,7 @@ import (
 
 	yamlnode "go.yaml.in/yaml/v3"
 
+	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -33,7 +34,7 @@ func (d *Document) Surprises() []manifest.Gap {
 	if !d.maySurprise || d.indexed().root == nil {
 		return gaps
 	}
-	isSecret := d.Kind == "Secret" || d.indexed().mentionsSecret && secretKind().Match(d.Text)
+	isSecret := secret.IsKind(d.Kind) || secret.IsNamedIn(d.Text)
 	eachKey(d.indexed().root, func(parent *yamlnode.Node, i int) {
 		key := parent.Content[i]
 		name := fmt.Sprintf("the key %q", key.Value)

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/kdiff/kdiff/loader/internal/parallel"
+	"github.com/kdiff/kdiff/internal/parallel"
 )
 
 // OnDisk returns the tree of a folder as the user named it.

@@ -8,8 +8,8 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -8,6 +8,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -44,7 +46,7 @@ type kustomization struct {
 
 // Read returns the definition that an object makes, or nil if it is no Flux Kustomization.
 func Read(object *manifest.Object, find Finder) *unit.Definition {
-	if object.Kind != "Kustomization" || render.Group(object.APIVersion) != Group {
+	if object.Kind != "Kustomization" || kube.KindOf(object).Group != Group {
 		return nil
 	}
 	fields, err := object.Source.Fields()
@@ -124,7 +126,7 @@ func (k kustomization) addMetadata(object *manifest.Object) *manifest.Object {
 	fields, _ := object.Source.Fields()
 	for section, pairs := range common {
 		for key, value := range pairs {
-			fields = document.With(fields, value, "metadata", section, key)
+			fields = tree.With(fields, tree.Path("metadata", section, key), value)
 		}
 	}
 	return render.FromFields(fields, func(at manifest.Path) manifest.Location {

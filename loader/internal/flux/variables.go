@@ -10,6 +10,7 @@ import (
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -78,7 +79,7 @@ func (v variables) substitute(object *manifest.Object) (*manifest.Object, *docum
 	}
 	before, _ := object.Source.Fields()
 	for _, section := range []string{"labels", "annotations"} {
-		if document.String(before, "metadata", section, Group+"/substitute") == "disabled" {
+		if tree.String(before, "metadata", section, Group+"/substitute") == "disabled" {
 			return object, nil
 		}
 	}
@@ -170,11 +171,11 @@ func (v variables) locate(written *manifest.Object, after manifest.Fields, at ma
 	at = append(manifest.Path{}, at...)
 	for i := range at {
 		// The name of an item may have come from a variable, and its position has not changed.
-		if at[i].Key != "" && document.At(before, at[:i+1]) == nil && document.At(after, at[:i+1]) != nil {
+		if at[i].Key != "" && tree.Lookup(before, at[:i+1]) == nil && tree.Lookup(after, at[:i+1]) != nil {
 			at[i].Key = ""
 		}
 	}
-	text, _ := document.At(before, at).(string)
+	text, _ := tree.Lookup(before, at).(string)
 	if names := variableName().FindAllStringSubmatch(text, 2); len(names) == 1 && strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}") {
 		if _, isKnown := v.Known[names[0][1]]; isKnown {
 			return v.places[names[0][1]]()

@@ -11,8 +11,8 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/files"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 )
 
 // Repository is an open repository. Close it when no snapshot will be read any more.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -28,7 +29,7 @@ func (t templateLocator) locate(path manifest.Path) manifest.Location {
 	if len(path) == 0 || path[len(path)-1].IsItem {
 		return location
 	}
-	key, want := path[len(path)-1].Field+":", document.At(t.fields, path)
+	key, want := path[len(path)-1].Field+":", tree.Lookup(t.fields, path)
 	var setters, supplied []manifest.Location
 	for i, line := range strings.Split(string(t.template.Text), "\n") {
 		if !strings.HasPrefix(strings.TrimLeft(line, " -"), key) {
@@ -55,7 +56,7 @@ func (t templateLocator) supplier(keys []string, want any) (manifest.Location, b
 	for _, values := range slices.Backward(t.values) {
 		for _, d := range document.Split("", values.Text).Documents {
 			all, _ := d.Value()
-			value := document.Lookup(all, keys...)
+			value := tree.Get(all, keys...)
 			if value == nil {
 				continue
 			}

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -18,11 +19,11 @@ import (
 
 // chartOf reads the configuration of the built-in chart generator.
 func chartOf(config any) (types.HelmChart, *types.HelmGlobals, bool) {
-	if document.String(config, "kind") != "HelmChartInflationGenerator" {
+	if tree.String(config, "kind") != "HelmChartInflationGenerator" {
 		return types.HelmChart{}, nil, false
 	}
 	chart, _ := document.Convert[types.HelmChart](config)
-	return chart, &types.HelmGlobals{ChartHome: document.String(config, "chartHome")}, true
+	return chart, &types.HelmGlobals{ChartHome: tree.String(config, "chartHome")}, true
 }
 
 // chartFolder returns where kustomize looks for a chart before it would download it.
@@ -80,9 +81,9 @@ func (p *plan) renderChart(l *layer, chart types.HelmChart, globals *types.HelmG
 // markGenerated adds the mark by which kustomize leaves the namespace of a chart's objects alone.
 func markGenerated(fields manifest.Fields) manifest.Fields {
 	annotations := manifest.Fields{konfig.HelmGeneratedAnnotation: "true"}
-	written, _ := document.Lookup(fields, "metadata", "annotations").(manifest.Fields)
+	written, _ := tree.Get(fields, "metadata", "annotations").(manifest.Fields)
 	maps.Copy(annotations, written)
-	return document.With(fields, annotations, "metadata", "annotations")
+	return tree.With(fields, tree.Path("metadata", "annotations"), annotations)
 }
 
 func flagsOf(chart types.HelmChart) (flags []string) {

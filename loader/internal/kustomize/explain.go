@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -48,7 +49,7 @@ func explainSpec(file *document.File, err error) document.Fault {
 // keyPath returns the path of the shallowest key of a name.
 func keyPath(value any, key string) manifest.Path {
 	for queue := []manifest.Path{nil}; len(queue) > 0; queue = queue[1:] {
-		switch value := document.At(value, queue[0]).(type) {
+		switch value := tree.Lookup(value, queue[0]).(type) {
 		case manifest.Fields:
 			if _, has := value[key]; has {
 				return queue[0].Field(key)
@@ -145,7 +146,7 @@ func (p *plan) blame(root *layer, kind, name string) manifest.Location {
 			}
 		}
 		for _, patch := range p.patchesOf(l) {
-			if at, found := document.Search(patch.value, isName); found && (kind == "" || document.String(patch.value, "kind") == kind) {
+			if at, found := document.Search(patch.value, isName); found && (kind == "" || tree.String(patch.value, "kind") == kind) {
 				location = patch.locate(at)
 			}
 		}

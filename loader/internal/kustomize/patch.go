@@ -10,7 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -68,7 +68,7 @@ func (p *plan) inside(scalar, inner manifest.Location) manifest.Location {
 // mayApply reports whether a patch selects an object, going by its kind and names.
 func (patch patch) mayApply(o origin) bool {
 	if patch.target == nil {
-		return document.String(patch.value, "kind") == o.kind && slices.Contains(o.names, document.String(patch.value, "metadata", "name"))
+		return tree.String(patch.value, "kind") == o.kind && slices.Contains(o.names, tree.String(patch.value, "metadata", "name"))
 	}
 	return selects(patch.target, o)
 }
@@ -92,11 +92,11 @@ func (patch patch) writes(at manifest.Path) (writes []write) {
 		return writes
 	}
 	for i, operation := range slices.Backward(operations) {
-		rest, leadsThere := cutPointer(at, document.String(operation, "path"))
+		rest, leadsThere := cutPointer(at, tree.String(operation, "path"))
 		place := manifest.Path{}.Item(i)
-		switch value := document.At(document.Lookup(operation, "value"), rest); {
-		case !leadsThere || document.String(operation, "op") == "test":
-		case document.String(operation, "op") == "remove":
+		switch value := tree.Lookup(tree.Get(operation, "value"), rest); {
+		case !leadsThere || tree.String(operation, "op") == "test":
+		case tree.String(operation, "op") == "remove":
 			writes = append(writes, write{removes: true, locate: patch.locate, at: place.Field("path")})
 		case value != nil:
 			writes = append(writes, write{value: value, locate: patch.locate, at: append(place.Field("value"), rest...)})
@@ -108,7 +108,7 @@ func (patch patch) writes(at manifest.Path) (writes []write) {
 // deepest follows a path as far as it is written.
 func deepest(value any, at manifest.Path) (any, int) {
 	for depth, step := range at {
-		next := document.At(value, at[depth:depth+1])
+		next := tree.Lookup(value, at[depth:depth+1])
 		if fields, _ := value.(manifest.Fields); next == nil {
 			if _, isNull := fields[step.Field]; isNull && !step.IsItem {
 				return nil, depth + 1
@@ -120,7 +120,7 @@ func deepest(value any, at manifest.Path) (any, int) {
 	return value, len(at)
 }
 
-func isRemoval(value any) bool { return value == nil || document.String(value, "$patch") == "delete" }
+func isRemoval(value any) bool { return value == nil || tree.String(value, "$patch") == "delete" }
 
 // cutPointer returns the rest of a path after a JSON pointer that leads along it.
 func cutPointer(at manifest.Path, pointer string) (manifest.Path, bool) {

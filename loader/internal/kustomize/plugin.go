@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -87,9 +88,9 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 		isLoaded := slices.ContainsFunc(loadingKeys, func(loading string) bool { return strings.EqualFold(key, loading) })
 		isLocal = isLocal && (!isLoaded || !isURL(text) && !isURL(sourcePath(text)))
 	})
-	annotations, _ := document.Lookup(config, "metadata", "annotations").(manifest.Fields)
+	annotations, _ := tree.Get(config, "metadata", "annotations").(manifest.Fields)
 	isFunction := annotations["config.kubernetes.io/function"] != nil || annotations["config.k8s.io/function"] != nil
-	isBuiltIn := document.String(config, "apiVersion") == konfig.BuiltinPluginApiVersion && !isFunction
+	isBuiltIn := tree.String(config, "apiVersion") == konfig.BuiltinPluginApiVersion && !isFunction
 	if isBuiltIn && isLocal {
 		for _, written := range p.filesNamedIn(l.dir, config) {
 			if name, _, _ := p.Tree.Resolve(p.Tree.Join(l.dir, written)); !generates {
@@ -99,7 +100,7 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 		return true
 	}
 	omission := render.Omission{
-		Subject: "the plugin " + document.String(config, "kind") + " " + document.String(config, "metadata", "name"),
+		Subject: "the plugin " + tree.String(config, "kind") + " " + tree.String(config, "metadata", "name"),
 		Content: p.digestPlugin(l, config), HoldsObjects: generates, Location: l.place(entry),
 		Reason: "kdiff runs no plugins", Fix: "run kustomize build on both sides and compare the output with kdiff OLD NEW",
 	}

@@ -10,8 +10,8 @@ import (
 
 	yamlnode "go.yaml.in/yaml/v3"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -55,7 +55,7 @@ func (t tracer) of(o origin) tracer {
 }
 
 func (t tracer) locate(at manifest.Path) manifest.Location {
-	return t.find(at, document.At(t.fields, at))
+	return t.find(at, tree.Lookup(t.fields, at))
 }
 
 // find prefers the last write of the very value that was rendered, then the object's own file.
@@ -69,7 +69,7 @@ func (t tracer) find(at manifest.Path, want any) manifest.Location {
 	var written any
 	if t.origin.object != nil {
 		fields, _ := t.origin.object.Source.Fields()
-		written = document.At(fields, at)
+		written = tree.Lookup(fields, at)
 	}
 	isOverridden := len(at) > 0 && want != nil && !reflect.DeepEqual(written, want)
 	if i := slices.IndexFunc(writes, func(w write) bool { return !w.removes }); i >= 0 && isOverridden && (written == nil || !isComposite(want)) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -64,7 +66,7 @@ var toolGroups = []string{
 }
 
 func isForCluster(d *document.Document) bool {
-	group := Group(d.APIVersion)
+	group := kube.KindOf(&d.Object).Group
 	switch {
 	case d.APIVersion == "builtin" || slices.Contains(toolGroups, group) || strings.HasSuffix(group, ".config.k8s.io"):
 		return false
@@ -75,7 +77,7 @@ func isForCluster(d *document.Document) bool {
 	if err != nil {
 		return true
 	}
-	local := document.Lookup(fields, "metadata", "annotations", "config.kubernetes.io/local-config")
-	isFunction := document.Lookup(fields, "metadata", "annotations", "config.kubernetes.io/function") != nil
+	local := tree.Get(fields, "metadata", "annotations", "config.kubernetes.io/local-config")
+	isFunction := tree.Get(fields, "metadata", "annotations", "config.kubernetes.io/function") != nil
 	return fields["metadata"] != nil && !isFunction && (local == nil || local == "false")
 }

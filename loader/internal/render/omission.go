@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -95,7 +96,7 @@ func (part Omission) vanished(objects []*manifest.Object) manifest.Gap {
 	const shown = 10
 	var names []string
 	for _, object := range objects[:min(len(objects), shown)] {
-		names = append(names, object.Kind+" "+IdentityOf(object).Name)
+		names = append(names, object.Kind+" "+kube.IDOf(object).Name)
 	}
 	if len(objects) > shown {
 		names = append(names, fmt.Sprintf("%d more", len(objects)-shown))

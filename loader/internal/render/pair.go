@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
-	"github.com/kdiff/kdiff/loader/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -23,9 +24,9 @@ type Pairing struct {
 // side is a Result on its way into a Target.
 type side struct {
 	Result
-	index map[Identity]*manifest.Object
-	// shadowed are objects that a later one of the same identity replaces.
-	shadowed []*manifest.Object
+	inventory *kube.Inventory
+	// overridden are the objects that a later one with the same ID replaces.
+	overridden []*manifest.Object
 	// differing are the objects that the other side does not have, byte for byte.
 	differing []*manifest.Object
 }
@@ -48,7 +49,7 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 	if refuge != nil || len(after.Faults) > 0 {
 		target.Old = nil
 		for _, object := range before.Objects {
-			if after.index[IdentityOf(object)] == nil && (refuge != nil || p.mayBeInFault(object, after)) {
+			if after.inventory.Find(kube.IDOf(object)) == nil && (refuge != nil || p.mayBeInFault(object, after)) {
 				target.Context = append(target.Context, object)
 			} else {
 				target.Old = append(target.Old, object)
@@ -62,26 +63,14 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 }
 
 func newSide(result Result) *side {
-	s := &side{Result: result, index: Index(result.Objects)}
-	s.Faults = slices.Clone(s.Faults)
-	if len(s.index) < len(s.Objects) {
-		s.Objects = slices.DeleteFunc(slices.Clone(s.Objects), func(object *manifest.Object) bool {
-			isShadowed := object.Name != "" && s.index[IdentityOf(object)] != object
-			if isShadowed {
-				s.shadowed = append(s.shadowed, object)
-			}
-			return isShadowed
-		})
-	}
-	return s
+	inventory := kube.NewInventory(result.Objects, kube.IDOf)
+	result.Objects, result.Faults = inventory.Objects, slices.Clone(result.Faults)
+	return &side{Result: result, inventory: inventory, overridden: inventory.Overridden}
 }
 
 func (s *side) findDiffering(other *side) {
 	for i, object := range s.Objects {
-		if i < len(other.Objects) && bytes.Equal(object.Text, other.Objects[i].Text) {
-			continue
-		}
-		if twin := other.index[IdentityOf(object)]; twin == nil || !bytes.Equal(object.Text, twin.Text) {
+		if paired := other.inventory.Counterpart(s.inventory, i); paired < 0 || !bytes.Equal(object.Text, other.Objects[paired].Text) {
 			s.differing = append(s.differing, object)
 		}
 	}
@@ -96,12 +85,12 @@ func (s *side) dropUnparsed() {
 				s.Faults = append(s.Faults, *fault)
 				s.Faults[len(s.Faults)-1].Foreign = false
 				broken[object] = true
-				delete(s.index, IdentityOf(object))
 			}
 		}
 	}
 	if len(broken) > 0 {
 		s.Objects = slices.DeleteFunc(slices.Clone(s.Objects), func(object *manifest.Object) bool { return broken[object] })
+		s.inventory = kube.NewInventory(s.Objects, kube.IDOf)
 	}
 }
 
@@ -135,7 +124,7 @@ func (p Pairing) mayBeInFault(object *manifest.Object, after *side) bool {
 	if after.Failed {
 		return true
 	}
-	file, name := p.Counterpart(fileOf(object)), []byte(IdentityOf(object).Name)
+	file, name := p.Counterpart(fileOf(object)), []byte(kube.IDOf(object).Name)
 	return slices.ContainsFunc(after.Faults, func(fault document.Fault) bool {
 		return fault.Text == nil || fault.Location.File == file ||
 			bytes.Contains(fault.Text, name) && bytes.Contains(fault.Text, []byte(object.Kind))
@@ -198,18 +187,18 @@ func newSurprises(before, after *side) []manifest.Gap {
 			isKnown := func(old manifest.Gap) bool {
 				return old.Message == gap.Message && old.Location.Excerpt == gap.Location.Excerpt
 			}
-			if !seen[gap.Location] && !slices.ContainsFunc(surprisesOf(before.index[IdentityOf(object)]), isKnown) {
+			if !seen[gap.Location] && !slices.ContainsFunc(surprisesOf(before.inventory.Find(kube.IDOf(object))), isKnown) {
 				gaps = append(gaps, gap)
 			}
 			seen[gap.Location] = true
 		}
 	}
-	wasShadowed := map[string]bool{}
-	for _, object := range before.shadowed {
-		wasShadowed[string(object.Text)] = true
+	wasOverridden := map[string]bool{}
+	for _, object := range before.overridden {
+		wasOverridden[string(object.Text)] = true
 	}
-	for _, object := range after.shadowed {
-		if winner := after.index[IdentityOf(object)]; winner != nil && !wasShadowed[string(object.Text)] && !SameText(object, winner) {
+	for _, object := range after.overridden {
+		if winner := after.inventory.Find(kube.IDOf(object)); winner != nil && !wasOverridden[string(object.Text)] && !SameText(object, winner) {
 			gaps = append(gaps, manifest.Gap{
 				Message:  fmt.Sprintf("%s %s is defined twice; the later definition wins, and only that one was analysed", object.Kind, object.Name),
 				Fix:      "remove or rename one of the two",

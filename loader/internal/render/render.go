@@ -3,11 +3,11 @@ package render
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	strictjson "sigs.k8s.io/json"
 
+	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -49,14 +49,14 @@ type Locator func(manifest.Path) manifest.Location
 type rendered struct {
 	fields func() (manifest.Fields, error)
 	locate Locator
-	kind   string
+	object *manifest.Object
 }
 
 func (r rendered) Fields() (manifest.Fields, error) { return r.fields() }
 
 func (r rendered) Locate(path manifest.Path) manifest.Location {
 	location := r.locate(path)
-	if r.kind == "Secret" {
+	if secret.MayBeIn(r.object) {
 		location.Excerpt = ""
 	}
 	return location
@@ -64,7 +64,7 @@ func (r rendered) Locate(path manifest.Path) manifest.Location {
 
 // FromJSON completes an object whose identity and JSON Text are set.
 func FromJSON(object *manifest.Object, locate Locator) *manifest.Object {
-	object.Source = rendered{kind: object.Kind, locate: locate, fields: sync.OnceValues(func() (manifest.Fields, error) {
+	object.Source = rendered{object: object, locate: locate, fields: sync.OnceValues(func() (manifest.Fields, error) {
 		var fields manifest.Fields
 		if strictjson.UnmarshalCaseSensitivePreserveInts(object.Text, &fields) != nil {
 			return nil, manifest.Problem{Message: "the rendered object is not valid JSON", Location: object.Source.Locate(nil)}
@@ -78,7 +78,7 @@ func FromJSON(object *manifest.Object, locate Locator) *manifest.Object {
 func FromFields(fields manifest.Fields, locate Locator) *manifest.Object {
 	object := &manifest.Object{Text: document.Encode(fields)}
 	document.SetIdentity(object, fields)
-	object.Source = rendered{kind: object.Kind, locate: locate, fields: func() (manifest.Fields, error) { return fields, nil }}
+	object.Source = rendered{object: object, locate: locate, fields: func() (manifest.Fields, error) { return fields, nil }}
 	return object
 }
 
@@ -103,28 +103,4 @@ func (r Result) InNamespace(namespace string) Result {
 		}
 	}
 	return r
-}
-
-// Identity is what pairs an object between the sides.
-type Identity struct{ Group, Kind, Namespace, Name string }
-
-// IdentityOf returns an object's identity.
-func IdentityOf(object *manifest.Object) Identity {
-	name := object.Name
-	if name == "" {
-		name = object.GenerateName
-	}
-	return Identity{Group(object.APIVersion), object.Kind, object.Namespace, name}
-}
-
-// Group returns the group of an API version, which is empty for the core group.
-func Group(apiVersion string) string { return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)] }
-
-// Index maps each identity to the last object that has it.
-func Index(objects []*manifest.Object) map[Identity]*manifest.Object {
-	index := make(map[Identity]*manifest.Object, len(objects))
-	for _, object := range objects {
-		index[IdentityOf(object)] = object
-	}
-	return index
 }

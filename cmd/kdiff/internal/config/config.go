@@ -2,12 +2,10 @@
 package config
 
 import (
-	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/glob"
 )
 
 // FileName is what Find looks for.
@@ -74,8 +72,7 @@ func (c *Config) For(target string) Settings {
 	// Targets that share a folder have a name in parentheses after it.
 	folder, _, _ := strings.Cut(target, " (")
 	for _, t := range c.Targets {
-		glob := path.Join(strings.TrimPrefix(string(t.Path.Value), "/"), "**")
-		if doublestar.MatchUnvalidated(glob, target) || doublestar.MatchUnvalidated(glob, folder) {
+		if pattern := string(t.Path.Value); glob.Covers(pattern, target) || glob.Covers(pattern, folder) {
 			settings.KubeVersion.override(t.KubeVersion)
 			settings.Applier.override(t.Applier)
 			settings.FailOn.override(t.FailOn)

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/glob"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -105,7 +105,7 @@ type Glob string
 
 // Check implements Value.
 func (g Glob) Check() error {
-	if g == "" || !doublestar.ValidatePattern(string(g)) {
+	if g == "" || !glob.Valid(string(g)) {
 		return fmt.Errorf("%q is not a glob", string(g))
 	}
 	return nil

@@ -1,0 +1,105 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kdiff/kdiff/internal/crash"
+)
+
+// Each calls work for every item and returns when all calls have.
+func Each[T any](items []T, work func(T)) {
+	Range(len(items), func(i int) { work(items[i]) })
+}
+
+// Map returns the result of work for every item, in order.
+func Map[T, R any](items []T, work func(T) R) []R {
+	results := make([]R, len(items))
+	Range(len(items), func(i int) { results[i] = work(items[i]) })
+	return results
+}
+
+// Do calls the functions side by side.
+func Do(work ...func()) { Range(len(work), func(i int) { work[i]() }) }
+
+// Range calls work for every number below count. A panic in work is passed on to the caller, as a *crash.Error.
+func Range(count int, work func(int)) {
+	if count == 1 {
+		work(0)
+		return
+	}
+	var next atomic.Int64
+	var failure atomic.Value
+	batch := 1 + count/1024
+	drain := func() {
+		err := crash.Guard(func() error {
+			for {
+				end := int(next.Add(int64(batch)))
+				if end-batch >= count {
+					return nil
+				}
+				for i := end - batch; i < min(end, count); i++ {
+					work(i)
+				}
+			}
+		})
+		if err != nil {
+			failure.Store(err)
+		}
+	}
+	var group sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+		group.Go(drain)
+	}
+	drain()
+	group.Wait()
+	if err := failure.Load(); err != nil {
+		panic(err)
+	}
+}
+
+// Memo computes a value once per key, without making other keys wait. The zero value is ready for concurrent use.
+type Memo[K comparable, V any] struct {
+	mutex  sync.Mutex
+	values map[K]func() V
+}
+
+// Get returns the value of key, calling compute if no earlier call did.
+func (m *Memo[K, V]) Get(key K, compute func() V) V {
+	m.mutex.Lock()
+	value, known := m.values[key]
+	if !known {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mutex.Unlock()
+	return value()
+}
+
+// Abandon returns the result of work, or the context's error as soon as the context ends. Work then runs on,
+// and its result is thrown away. A panic in work is returned as a *crash.Error.
+func Abandon[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	done := make(chan error, 1)
+	go func() {
+		done <- crash.Guard(func() (err error) {
+			result, err = work()
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

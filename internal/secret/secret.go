@@ -1,0 +1,30 @@
+// Package secret says, from an object's kind and text alone, whether it may hold a Secret's values.
+package secret
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+var (
+	kindField  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`kind\\*["']?\s*:\s*\\*["']?Secret(?:List)?\b`) })
+	valueField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:data|stringData)\b`) })
+)
+
+// IsKind goes by the kind alone, so that a mistyped apiVersion or case reveals nothing.
+func IsKind(kind string) bool { return strings.EqualFold(kind, "Secret") }
+
+// IsNamedIn reports whether a text gives Secret as a kind, as a Secret, a patch for one or a reference to one does.
+func IsNamedIn(text []byte) bool {
+	return bytes.Contains(text, []byte("Secret")) && kindField().Match(text)
+}
+
+// IsWrittenIn reports whether a text holds a Secret or a patch for one. A mere reference has no values.
+func IsWrittenIn(text []byte) bool { return IsNamedIn(text) && valueField().Match(text) }
+
+// MayBeIn reports whether any line of an object could show a Secret's value.
+func MayBeIn(object *manifest.Object) bool { return IsKind(object.Kind) || IsWrittenIn(object.Text) }

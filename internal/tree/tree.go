@@ -1,0 +1,100 @@
+// Package tree reads and edits decoded JSON. A missing or mistyped value reads as the zero value,
+// because manifests that the server would refuse pass through here too.
+package tree
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Value is a node of decoded JSON: a map, a list, a scalar or nil.
+type Value = any
+
+// Path returns the path through the given map fields.
+func Path(fields ...string) manifest.Path { return manifest.Path(nil).Field(fields...) }
+
+// Get returns the value under the given map fields.
+func Get(root Value, fields ...string) Value {
+	for _, field := range fields {
+		parent, _ := root.(manifest.Fields)
+		root = parent[field]
+	}
+	return root
+}
+
+func as[T any](root Value, fields []string) T {
+	value, _ := Get(root, fields...).(T)
+	return value
+}
+
+// Map returns the map under the given fields.
+func Map(root Value, fields ...string) manifest.Fields { return as[manifest.Fields](root, fields) }
+
+// List returns the list under the given fields.
+func List(root Value, fields ...string) []Value { return as[[]Value](root, fields) }
+
+// String returns the string under the given fields.
+func String(root Value, fields ...string) string { return as[string](root, fields) }
+
+// Bool returns the boolean under the given fields.
+func Bool(root Value, fields ...string) bool { return as[bool](root, fields) }
+
+// Int returns the integer under the given fields.
+func Int(root Value, fields ...string) int64 { return as[int64](root, fields) }
+
+// Strings returns the string entries of the map under the given fields.
+func Strings(root Value, fields ...string) map[string]string {
+	entries := Map(root, fields...)
+	texts := make(map[string]string, len(entries))
+	for key, value := range entries {
+		if text, ok := value.(string); ok {
+			texts[key] = text
+		}
+	}
+	return texts
+}
+
+// Equal is reflect.DeepEqual, several times faster on decoded JSON.
+func Equal(a, b Value) bool {
+	switch a := a.(type) {
+	case string, int64, bool, nil:
+		return a == b
+	case manifest.Fields:
+		b, isMap := b.(manifest.Fields)
+		return isMap && (a == nil) == (b == nil) && maps.EqualFunc(a, b, Equal)
+	case []Value:
+		b, isList := b.([]Value)
+		return isList && (a == nil) == (b == nil) && slices.EqualFunc(a, b, Equal)
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+// Walk calls visit with every scalar under root. The path is valid only during the call.
+func Walk(root Value, visit func(manifest.Path, Value)) {
+	walk(root, make(manifest.Path, 0, 16), visit)
+}
+
+func walk(node Value, path manifest.Path, visit func(manifest.Path, Value)) {
+	switch node := node.(type) {
+	case manifest.Fields:
+		for field, child := range node {
+			walk(child, append(path, manifest.Step{Field: field}), visit)
+		}
+	case []Value:
+		for index, child := range node {
+			walk(child, append(path, manifest.Step{IsItem: true, Index: index}), visit)
+		}
+	default:
+		visit(path, node)
+	}
+}
+
+// JSON gives a value as compact JSON, with its keys sorted.
+func JSON(value Value) string {
+	text, _ := json.Marshal(value) //nolint:errcheck // What was decoded from JSON always encodes.
+	return string(text)
+}

@@ -1,0 +1,86 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/kdiff/kdiff/internal/kube"
+)
+
+// joinMoved makes one target of a removed and an added one that hold mostly the same objects.
+// The best matches go first, so that overlays that move together are not crossed.
+func joinMoved(pairs []*pair, targets []Target) []Target {
+	holders := map[kube.ID][]int{}
+	indexes := map[int]map[kube.ID]string{}
+	for i, p := range pairs {
+		if p.new != nil {
+			continue
+		}
+		indexes[i] = map[kube.ID]string{}
+		for _, object := range targets[i].Old.Objects {
+			identity := kube.IDOf(object)
+			holders[identity], indexes[i][identity] = append(holders[identity], i), string(object.Text)
+		}
+		for _, omission := range targets[i].Old.Omissions {
+			identity := kube.ID{Name: omission.Subject}
+			holders[identity], indexes[i][identity] = append(holders[identity], i), omission.Content
+		}
+	}
+	type move struct{ from, to, shared, equal, sameName int }
+	var moves []move
+	for to, p := range pairs {
+		if p.old != nil {
+			continue
+		}
+		found := map[int]move{}
+		count := func(identity kube.ID, text string) {
+			for _, from := range holders[identity] {
+				m := found[from]
+				m.shared++
+				m.equal += oneIf(indexes[from][identity] == text)
+				found[from] = m
+			}
+		}
+		for _, object := range targets[to].New.Objects {
+			count(kube.IDOf(object), string(object.Text))
+		}
+		for _, omission := range targets[to].New.Omissions {
+			count(kube.ID{Name: omission.Subject}, omission.Content)
+		}
+		for from := range indexes {
+			if old := pairs[from].old.definition; old != nil && old.Cascades && p.new.definition == nil {
+				continue // Its controller deletes it, wherever the files have gone.
+			}
+			m := found[from]
+			m.from, m.to, m.sameName = from, to, oneIf(path.Base(pairs[from].old.Dir) == path.Base(p.new.Dir))
+			// What a broken target holds is not known, and it must not make another look deleted.
+			if 2*m.shared > min(len(indexes[from]), len(targets[to].New.Objects)) || targets[to].New.Failed && (m.sameName > 0 || len(indexes) == 1) {
+				moves = append(moves, m)
+			}
+		}
+	}
+	slices.SortFunc(moves, func(a, b move) int {
+		return cmp.Or(b.shared-a.shared, b.sameName-a.sameName, b.equal-a.equal, a.to-b.to, a.from-b.from)
+	})
+	isGone, isJoined := map[int]bool{}, map[int]bool{}
+	for _, m := range moves {
+		if !isGone[m.from] && !isJoined[m.to] {
+			isGone[m.from], isJoined[m.to], targets[m.to].Old = true, true, targets[m.from].Old
+		}
+	}
+	var kept []Target
+	for i, target := range targets {
+		if !isGone[i] {
+			kept = append(kept, target)
+		}
+	}
+	return kept
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,4 +1,4 @@
-package analyze
+package analyze_test
 
 import (
 	"cmp"
@@ -9,12 +9,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/analyze/internal/fixture"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 type recorded struct {
 	Kind, Namespace, Name string
-	Impact                Impact
+	Impact                analyze.Impact
 }
 
 // TestCases replays edits whose impacts a real API server gave, and whose rules are model-labelled.
@@ -38,10 +40,10 @@ func TestCases(t *testing.T) {
 			if err := json.Unmarshal([]byte(files["want.json"]), &want); err != nil {
 				t.Fatal(err)
 			}
-			change := load(t, files["old.yaml"], files["new.yaml"])
+			change := fixture.Load(t, files["old.yaml"], files["new.yaml"])
 			for _, applier := range []manifest.Applier{manifest.ClientSide, manifest.ServerSide} {
-				options := Options{Settings: Settings{Applier: applier}}
-				result := compare(t, change, options)
+				options := analyze.Options{Settings: analyze.Settings{Applier: applier}}
+				result := fixture.Compare(t, change, options)
 				var objects []recorded
 				if err := json.Unmarshal(want[applier], &objects); err != nil {
 					t.Fatal(err)
@@ -53,11 +55,11 @@ func TestCases(t *testing.T) {
 				}
 				for line := range strings.Lines(string(archive.Comment)) {
 					verb, id, _ := strings.Cut(strings.TrimSpace(line), ": ")
-					if fires := len(findingsOf(result, RuleID(id))) > 0; verb == "finds" && !fires || verb == "quiet" && fires {
+					if fires := len(fixture.FindingsOf(result, analyze.RuleID(id))) > 0; verb == "finds" && !fires || verb == "quiet" && fires {
 						t.Errorf("%s: expected %s", applier, line)
 					}
 				}
-				if options.exhaustive = true; asJSON(result) != asJSON(compare(t, change, options)) {
+				if fixture.JSON(result) != fixture.JSON(fixture.Compare(t, change, options.Exhaustive())) {
 					t.Errorf("%s: a shortcut changes the result", applier)
 				}
 			}
@@ -66,15 +68,15 @@ func TestCases(t *testing.T) {
 }
 
 // in gives the impact as the server sees it, to which ignored is unchanged and a rename is a delete.
-func (r recorded) in(result *Result) Impact {
+func (r recorded) in(result *analyze.Result) analyze.Impact {
 	for _, resource := range result.Resources {
 		switch {
 		case resource.Kind != r.Kind || resource.Namespace != "" && resource.Namespace != cmp.Or(r.Namespace, "default"):
-		case resource.Name == r.Name && resource.Impact != Ignored:
+		case resource.Name == r.Name && resource.Impact != analyze.Ignored:
 			return resource.Impact
 		case resource.PreviousName == r.Name:
-			return Delete
+			return analyze.Delete
 		}
 	}
-	return Unchanged
+	return analyze.Unchanged
 }

@@ -6,142 +6,103 @@ package analyze
 
 import (
 	"cmp"
-	"context"
-	"runtime"
 	"slices"
-	"sync"
+	"strconv"
+	"strings"
+	"unicode"
 
-	"k8s.io/client-go/util/workqueue"
-
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/redact"
+	"github.com/kdiff/kdiff/analyze/internal/rules"
+	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Compare analyses a change. It fails only on malformed options; input that could not be read
-// is in Result.Problems.
-func Compare(change *manifest.Change, options Options) (*Result, error) {
-	r, err := newRun(change, options)
+// Compare analyses a change. Its error is a malformed option or a fault in kdiff itself; input that
+// could not be read is in Result.Problems.
+func Compare(change *manifest.Change, options Options) (_ *Result, err error) {
+	defer crash.Catch(&err)
+	a, err := start(change, options, model.Simulate)
 	if err != nil {
 		return nil, err
 	}
-	r.simulate()
-	var findings []finding
-	for _, s := range r.scenes {
-		findings = append(findings, s.check()...)
+	findings, crashes := rules.Check(a.Comparison, a.redactor)
+	a.Problems = append(a.Problems, crashes...)
+	return a.result(findings)
+}
+
+// analysis is one call of Compare, Label or Upgrade.
+type analysis struct {
+	*model.Comparison
+	options  *checkedOptions
+	redactor *redact.Redactor
+}
+
+func start(change *manifest.Change, options Options, build func(*manifest.Change, model.Config) (*model.Comparison, error)) (a *analysis, err error) {
+	a = &analysis{redactor: redact.New(change.Targets)}
+	if a.options, err = options.check(); err != nil {
+		return nil, err
 	}
-	return r.result(findings)
+	a.Comparison, err = build(change, a.options.config)
+	return a, err
 }
 
-// run is one analysis.
-type run struct {
-	*policy
-	scenes             []*scene
-	substitutedSecrets func() []string
-
-	mutex    sync.Mutex
-	problems []manifest.Problem
-	notices  []string
-}
-
-func newRun(change *manifest.Change, options Options) (*run, error) {
-	policy, err := options.compile()
+// result is the one place where a Result is made. Whatever comes from a manifest passes the redactor on its way in.
+func (a *analysis) result(findings []rules.Finding) (*Result, error) {
+	version, err := model.ChooseVersion(a.options.KubeVersion, a.options.cluster, a.options.flags)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{policy: policy, problems: slices.Clone(change.Problems)}
-	r.substitutedSecrets = sync.OnceValue(r.findSubstitutedSecrets)
-	for _, target := range change.Targets {
-		s, err := newScene(r, target)
-		if err != nil {
-			return nil, err
-		}
-		r.scenes = append(r.scenes, s)
+	if version.Notice != "" {
+		a.Notices = append(a.Notices, version.Notice)
 	}
-	return r, nil
-}
-
-func (r *run) simulate() {
-	each(r.scenes, (*scene).pair)
-	pairAcrossTargets(r.scenes)
-	var edits []*edit
-	for _, s := range r.scenes {
-		s.pairGeneratedNames()
-		edits = append(edits, s.edits...)
-	}
-	each(edits, (*edit).simulate)
-	for _, s := range r.scenes {
-		s.settle()
-	}
-}
-
-// fields parses an object. It records why, and gives nil, if that fails.
-func (r *run) fields(object *manifest.Object) manifest.Fields {
-	if object == nil {
-		return nil
-	}
-	fields, err := object.Source.Fields()
-	if err != nil {
-		r.mutex.Lock()
-		defer r.mutex.Unlock()
-		r.problems = append(r.problems, problemOf(err, object))
-		return nil
-	}
-	return fields
-}
-
-// peek parses an object that the change does not touch, and whose faults are not its concern.
-func peek(object *manifest.Object) manifest.Fields {
-	fields, _ := object.Source.Fields()
-	return fields
-}
-
-func (r *run) result(findings []finding) (*Result, error) {
-	version, err := r.cluster.version(r.KubeVersion)
-	if err != nil {
-		return nil, err
-	}
+	version = common(a.Targets, func(t *model.Target) model.KubeVersion { return t.Version }, version)
 	result := &Result{
-		SchemaVersion: schemaVersion, KubeVersion: version.release.String(), KubeVersionAssumed: version.assumed,
-		Applier:   cmp.Or(r.Applier, manifest.ClientSide),
-		Resources: []Resource{},
+		SchemaVersion: schemaVersion, KubeVersion: version.Release.String(), KubeVersionAssumed: version.Assumed,
+		Applier:   common(a.Targets, func(t *model.Target) manifest.Applier { return t.Delivery.Applier }, cmp.Or(a.options.Applier, manifest.ClientSide)),
+		Resources: []Resource{}, Problems: a.problems(),
+		Notices: slices.Compact(lists.Map(slices.Sorted(slices.Values(a.Notices)), a.line)),
 	}
-	if len(r.scenes) > 0 {
-		first := r.scenes[0]
-		if !slices.ContainsFunc(r.scenes, func(s *scene) bool { return s.delivery.Applier != first.delivery.Applier }) {
-			result.Applier = first.delivery.Applier
-		}
-		if !slices.ContainsFunc(r.scenes, func(s *scene) bool { return s.kubeVersion != first.kubeVersion }) {
-			result.KubeVersion, result.KubeVersionAssumed = first.release.String(), first.assumed
-		}
+	for _, target := range a.Targets {
+		a.addResources(result, target)
 	}
-	for _, s := range r.scenes {
-		s.list(result)
+	result.Findings, result.Accepted = a.findings(findings)
+	return result, a.options.filter.Check()
+}
+
+// common returns the value that all targets share, or fallback.
+func common[T comparable](targets []*model.Target, of func(*model.Target) T, fallback T) T {
+	if values := lists.Distinct(lists.Map(targets, of)); len(values) == 1 {
+		return values[0]
 	}
-	r.publish(findings, result)
-	slices.SortFunc(r.problems, func(a, b manifest.Problem) int {
+	return fallback
+}
+
+func (a *analysis) problems() []manifest.Problem {
+	problems := lists.Map(a.Problems, func(p manifest.Problem) manifest.Problem {
+		return manifest.Problem{Message: a.redactor.Text(p.Message), Location: a.redactor.Locate(model.Place{Location: p.Location})}
+	})
+	slices.SortFunc(problems, func(a, b manifest.Problem) int {
 		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message))
 	})
-	if r.Baseline != nil {
+	return slices.DeleteFunc(slices.Compact(problems), func(p manifest.Problem) bool {
 		// An edit above a fault moves its line, so the line is not compared.
-		r.problems = slices.DeleteFunc(r.problems, func(p manifest.Problem) bool {
-			return slices.ContainsFunc(r.Baseline.Problems, func(old manifest.Problem) bool {
-				return old.Location.File == p.Location.File && old.Message == p.Message
-			})
+		return a.options.Baseline != nil && slices.ContainsFunc(a.options.Baseline.Problems, func(old manifest.Problem) bool {
+			return old.Location.File == p.Location.File && old.Message == p.Message
 		})
-	}
-	result.Problems = append([]manifest.Problem{}, slices.Compact(r.problems)...)
-	if version.notice != "" {
-		r.notices = append(r.notices, version.notice)
-	}
-	slices.Sort(r.notices)
-	result.Notices = append([]string{}, slices.Compact(r.notices)...)
-	return result, r.filter.unsupported()
+	})
 }
 
-// each calls do with every item, on all cores.
-func each[T any](items []T, do func(T)) {
-	eachIndex(len(items), func(i int) { do(items[i]) })
+func compareLocations(a, b manifest.Location) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 }
 
-func eachIndex(count int, do func(int)) {
-	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), count, do, workqueue.WithChunkSize(1+count/256))
+// line redacts a text, and keeps what users wrote in it from starting a line of its own.
+func (a *analysis) line(text string) string {
+	if text = a.redactor.Text(text); !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	quoted := strconv.Quote(text)
+	return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
 }

@@ -7,7 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/analyze/internal/filter"
 	"github.com/kdiff/kdiff/analyze/internal/labeledit"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/redact"
+	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -46,7 +52,7 @@ type LabeledObject struct {
 	Absent []string
 	// Labels are those of the edited sets.
 	Labels map[string]string
-	// Object is nil for a Secret, and for an object that embeds one.
+	// Object is nil for a Secret, and for an object that holds the value of one.
 	Object manifest.Fields
 	// Patch is the edit as a JSON merge patch.
 	Patch manifest.Fields
@@ -54,7 +60,8 @@ type LabeledObject struct {
 
 // Label edits the new side of the targets in memory, and analyses that edit.
 // The selectors in options choose the objects to edit, and do not narrow the result.
-func Label(manifests *manifest.Change, request LabelRequest, options Options) ([]LabeledObject, *Result, error) {
+func Label(manifests *manifest.Change, request LabelRequest, options Options) (labeled []LabeledObject, _ *Result, err error) {
+	defer crash.Catch(&err)
 	edit, err := labeledit.Parse(request.Edits)
 	for _, set := range request.In {
 		err = cmp.Or(err, oneOf("label set", set, MetadataLabels, TemplateLabels, SelectorLabels))
@@ -62,30 +69,32 @@ func Label(manifests *manifest.Change, request LabelRequest, options Options) ([
 	if err != nil {
 		return nil, nil, err
 	}
-	r, err := newRun(manifests, options)
+	a, err := start(manifests, options, model.New)
 	if err != nil {
 		return nil, nil, err
 	}
-	var labeled []LabeledObject
 	change, matched := &manifest.Change{Problems: slices.Clone(manifests.Problems)}, map[string]bool{}
-	for _, s := range r.scenes {
-		target := s.target
+	for i, target := range manifests.Targets {
 		target.Old, target.New = target.New, slices.Clone(target.New)
-		for i, source := range target.Old {
-			o := object{id: s.identify(source), Object: source}
-			if !request.chooses(s, o, matched) || r.fields(source) == nil {
+		for j, object := range target.Old {
+			o := model.Object{ID: a.Targets[i].Identify(object), Manifest: object}
+			if !request.chooses(a.Targets[i], o, matched) || !a.options.filter.Keeps(a.Targets[i], o) {
+				continue
+			}
+			fields, err := object.Source.Fields()
+			if err != nil {
+				change.Problems = append(change.Problems, o.Problem(err))
 				continue
 			}
 			var done LabeledObject
-			if done, target.New[i], err = request.apply(edit, o); err != nil {
-				return nil, nil, fmt.Errorf("%s: %s: %w", source.Source.Locate(nil), named(o.id), err)
+			if done, target.New[j], err = request.apply(edit, o, fields); err != nil {
+				return nil, nil, errors.New(a.redactor.Text(fmt.Sprintf("%s: %s: %v", object.Source.Locate(nil), o.ID, err)))
 			}
-			labeled = append(labeled, done)
+			labeled = append(labeled, a.redactLabeled(done, object))
 		}
 		change.Targets = append(change.Targets, target)
 	}
-	change.Problems = r.problems
-	if err := cmp.Or(r.filter.unsupported(), request.checkMatches(matched, len(labeled))); err != nil && len(r.problems) == 0 {
+	if err := cmp.Or(a.options.filter.Check(), request.checkMatches(matched, len(labeled))); err != nil && len(change.Problems) == 0 {
 		return nil, nil, err
 	}
 	options.LabelSelector, options.FieldSelector = "", ""
@@ -93,23 +102,34 @@ func Label(manifests *manifest.Change, request LabelRequest, options Options) ([
 	return labeled, result, err
 }
 
-func (q LabelRequest) chooses(s *scene, o object, matched map[string]bool) bool {
-	if namespace := s.scoped(o).Namespace; q.Namespace != "" && namespace != "" && namespace != q.Namespace {
+func (a *analysis) redactLabeled(done LabeledObject, object *manifest.Object) LabeledObject {
+	if !a.redactor.Object(object, done.Object) {
+		done.Object = nil
+	}
+	for key, value := range done.Labels {
+		shown, _ := a.redactor.Values(redact.Field{Old: value})
+		done.Labels[key] = tree.String(shown)
+	}
+	return done
+}
+
+func (q LabelRequest) chooses(target *model.Target, o model.Object, matched map[string]bool) bool {
+	if namespace := target.ScopedID(o).Namespace; q.Namespace != "" && namespace != "" && namespace != q.Namespace {
 		return false
 	}
 	chosen := len(q.Objects) == 0
 	for _, wanted := range q.Objects {
-		if types, name, _ := strings.Cut(wanted, "/"); (name == "" || name == o.id.Name) && s.isOfType(o, types) {
+		if types, name, _ := strings.Cut(wanted, "/"); (name == "" || name == o.ID.Name) && filter.IsOfType(target, o, types) {
 			chosen, matched[wanted] = true, true
 		}
 	}
-	return chosen && s.run.filter.keeps(s, o)
+	return chosen
 }
 
 func (q LabelRequest) checkMatches(matched map[string]bool, count int) error {
 	for _, wanted := range q.Objects {
 		if !matched[wanted] {
-			return fmt.Errorf("the manifests hold no %s%s", wanted, when(q.Namespace != "", " in the namespace "+q.Namespace))
+			return fmt.Errorf("the manifests hold no %s%s", wanted, phrase.When(q.Namespace != "", " in the namespace "+q.Namespace))
 		}
 	}
 	switch {
@@ -121,15 +141,16 @@ func (q LabelRequest) checkMatches(matched map[string]bool, count int) error {
 	return nil
 }
 
-func (q LabelRequest) apply(edit labeledit.Edit, o object) (LabeledObject, *manifest.Object, error) {
-	done := LabeledObject{Name: kubectlName(o), Outcome: NotLabeled, Labels: map[string]string{}, Patch: manifest.Fields{}}
-	before, sets := peek(o.Object), q.In
+func (q LabelRequest) apply(edit labeledit.Edit, o model.Object, before manifest.Fields) (LabeledObject, *manifest.Object, error) {
+	name := strings.ToLower(kube.KindOf(o.Manifest).String()) + "/" + o.ID.Name
+	done := LabeledObject{Name: name, Outcome: NotLabeled, Labels: map[string]string{}, Patch: manifest.Fields{}}
+	sets := q.In
 	if len(sets) == 0 {
 		sets = []LabelSet{MetadataLabels}
 	}
 	after, absences, edited := before, map[string]int{}, 0
 	for _, set := range sets {
-		path, exists := labelsPath(o.id.GroupKind, set)
+		path, exists := model.LabelsPath(o.ID.GroupKind, model.LabelSet(set))
 		if !exists {
 			continue
 		}
@@ -153,20 +174,18 @@ func (q LabelRequest) apply(edit labeledit.Edit, o object) (LabeledObject, *mani
 	done.Absent = slices.DeleteFunc(slices.Clone(edit.Remove), func(key string) bool { return absences[key] < edited })
 	if len(done.Patch) > 0 {
 		// kubectl goes by whether the object got shorter.
-		if done.Outcome = Labeled; !q.Overwrite && len(compactJSON(after)) < len(compactJSON(before)) {
+		if done.Outcome = Labeled; !q.Overwrite && len(tree.JSON(after)) < len(tree.JSON(before)) {
 			done.Outcome = Unlabeled
 		}
 	}
-	changed := *o.Object
+	changed := *o.Manifest
 	if done.Outcome != NotLabeled {
-		changed.Text, changed.Source = []byte(compactJSON(after)), editedSource{o.Source, after}
+		changed.Text, changed.Source = []byte(tree.JSON(after)), editedSource{o.Manifest.Source, after}
 	}
 	if version := tree.Path("metadata", "resourceVersion"); q.ResourceVersion != "" {
 		after, done.Patch = tree.With(after, version, q.ResourceVersion), tree.With(done.Patch, version, q.ResourceVersion)
 	}
-	if !isSecret(o.Kind) && tree.Equal(after, hideEmbedded(after, hidden)) {
-		done.Object = after
-	}
+	done.Object = after
 	return done, &changed, nil
 }
 

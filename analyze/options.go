@@ -7,8 +7,12 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/filter"
+	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/pattern"
 	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/rules"
+	"github.com/kdiff/kdiff/analyze/internal/upgrade"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -35,7 +39,8 @@ type Options struct {
 	Severities map[RuleID]Severity
 	// Accept lists the fingerprints of findings to set aside.
 	Accept []string
-	// Baseline is the result of an earlier comparison, whose findings and problems are left out. It may be nil.
+	// Baseline is the result of an earlier comparison, whose findings and problems are left out.
+	// It may be nil, and may have been read back from JSON.
 	Baseline *Result
 	// LabelSelector and FieldSelector narrow the result, in kubectl's syntax.
 	LabelSelector, FieldSelector string
@@ -52,6 +57,8 @@ type Settings struct {
 	Applier manifest.Applier
 	// CRDs define the custom kinds whose definitions the manifests do not carry.
 	CRDs []*manifest.Object
+	// Cluster, if empty, is the one that the target names. Targets with the same name here are one cluster.
+	Cluster string
 }
 
 // ClusterFile is saved output of kubectl version or kubectl get nodes, or a kubeadm ClusterConfiguration.
@@ -76,66 +83,80 @@ type FieldImpact struct {
 	Impact Impact
 }
 
-type fieldMatcher struct {
-	kind    string
-	pattern pattern.Pattern
-	impact  Impact
-}
-
-func (m fieldMatcher) appliesTo(kind string) bool { return m.kind == "" || m.kind == kind }
-
-// policy is Options, checked and compiled.
-type policy struct {
+// checkedOptions are Options in the form that the analysis uses.
+type checkedOptions struct {
 	Options
-	cluster         cluster
-	ignore, impacts []fieldMatcher
-	filter          *filter
+	config  model.Config
+	filter  *filter.Filter
+	cluster upgrade.Cluster
+	flags   release.ServerFlags
 }
 
 // Validate reports the first option that is malformed.
 func (o Options) Validate() error {
-	_, err := o.compile()
+	_, err := o.check()
 	return err
 }
 
-func (o Options) compile() (*policy, error) {
-	p := &policy{Options: o}
-	p.Namespace = cmp.Or(o.Namespace, "default")
-	for _, field := range o.Ignore {
-		path, err := pattern.Parse(field.Path)
-		if err != nil {
-			return nil, err
-		}
-		p.ignore = append(p.ignore, fieldMatcher{kind: field.Kind, pattern: path})
+// KubeVersions returns the oldest and the newest release that kdiff knows, and the one that it assumes.
+func KubeVersions() (oldest, newest, assumed string) {
+	return release.Oldest.String(), release.Newest.String(), release.Checked.String()
+}
+
+func (o Options) check() (c *checkedOptions, err error) {
+	c = &checkedOptions{Options: o, flags: release.ServerFlags{
+		EmulatedVersion: o.EmulatedVersion, MinCompatibilityVersion: o.MinCompatibilityVersion, StorageOverride: o.StorageOverrides,
+	}}
+	c.config = model.Config{
+		Namespace: cmp.Or(o.Namespace, "default"), Subresource: apply.Subresource(o.Subresource), SettingsFor: c.settingsFor, Exhaustive: o.exhaustive,
 	}
-	for _, field := range o.Impacts {
-		path, err := pattern.Parse(field.Path)
-		if err = cmp.Or(err, oneOf("impact", field.Impact, Update, Rollout, Replace)); err != nil {
-			return nil, err
-		}
-		p.impacts = append(p.impacts, fieldMatcher{field.Kind, path, field.Impact})
-	}
-	for id, severity := range o.Severities {
-		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.ID == id }) {
-			return nil, fmt.Errorf("there is no rule %q; kdiff rules lists them", id)
-		}
-		if err := oneOf("severity", severity, severityOrder...); err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(c.checkFields(), c.checkSeverities()); err != nil {
+		return nil, err
 	}
 	if o.Subresource != "" {
-		if err := oneOf("subresource", apply.Subresource(o.Subresource), apply.Status, apply.Approval); err != nil {
+		if err := oneOf("subresource", c.config.Subresource, apply.Status, apply.Approval); err != nil {
 			return nil, err
 		}
 	}
-	var err error
-	if p.cluster, err = readCluster(o); err != nil {
+	for _, file := range o.Clusters {
+		if err := c.cluster.Add(file.Data); err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Name, err)
+		}
+	}
+	if c.filter, err = filter.New(o.LabelSelector, o.FieldSelector); err != nil {
 		return nil, err
 	}
-	if p.filter, err = newFilter(o.LabelSelector, o.FieldSelector); err != nil {
-		return nil, err
+	return c, o.Settings.check()
+}
+
+func (c *checkedOptions) checkFields() error {
+	for _, field := range c.Ignore {
+		path, err := pattern.Parse(field.Path)
+		if err != nil {
+			return err
+		}
+		c.config.Ignore = append(c.config.Ignore, model.FieldRule{Kind: field.Kind, Pattern: path})
 	}
-	return p, o.check()
+	for _, field := range c.Impacts {
+		path, err := pattern.Parse(field.Path)
+		if err = cmp.Or(err, oneOf("impact", field.Impact, Update, Rollout, Replace)); err != nil {
+			return err
+		}
+		c.config.Impacts = append(c.config.Impacts, model.FieldRule{Kind: field.Kind, Pattern: path, Impact: model.Impact(field.Impact)})
+	}
+	return nil
+}
+
+func (c *checkedOptions) checkSeverities() error {
+	for id, severity := range c.Severities {
+		if !slices.ContainsFunc(rules.All(), func(r *rules.Rule) bool { return RuleID(r.ID) == id }) {
+			return fmt.Errorf("there is no rule %q; kdiff rules lists them", id)
+		}
+		if err := oneOf("severity", severity, severityOrder...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s Settings) check() error {
@@ -151,16 +172,15 @@ func (s Settings) check() error {
 		manifest.ClientSide, manifest.ServerSide, manifest.Helm, manifest.Helm3, manifest.ArgoCD, manifest.Flux)
 }
 
-func (p *policy) settingsFor(target string) (Settings, error) {
-	if p.ForTarget == nil {
-		return p.Settings, nil
+func (c *checkedOptions) settingsFor(target manifest.Target) (model.Settings, error) {
+	var own Settings
+	if c.ForTarget != nil {
+		own = c.ForTarget(target.Name)
 	}
-	own := p.ForTarget(target)
-	return Settings{
-		KubeVersion: cmp.Or(own.KubeVersion, p.KubeVersion),
-		Applier:     cmp.Or(own.Applier, p.Applier),
-		CRDs:        slices.Concat(own.CRDs, p.CRDs),
-	}, own.check()
+	version, err := model.ChooseVersion(cmp.Or(own.KubeVersion, c.KubeVersion), c.cluster, c.flags)
+	return model.Settings{
+		Version: version, Applier: cmp.Or(own.Applier, c.Applier), Cluster: cmp.Or(own.Cluster, c.Cluster), CRDs: slices.Concat(own.CRDs, c.CRDs),
+	}, cmp.Or(own.check(), err)
 }
 
 func oneOf[T ~string](what string, value T, allowed ...T) error {

@@ -1,7 +1,6 @@
-package analyze
+package analyze_test
 
 import (
-	"encoding/base64"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -9,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kdiff/kdiff/loader/manifest"
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/analyze/internal/fixture"
 )
 
 // world draws objects from so few names and labels that they often select and refer to each other.
@@ -98,20 +98,20 @@ var worlds = flag.Uint64("worlds", 150, "how many changes TestShortcutsChangeNoA
 
 func TestShortcutsChangeNoAnswer(t *testing.T) {
 	t.Parallel()
-	fired := map[RuleID]bool{}
+	fired := map[analyze.RuleID]bool{}
 	eachWorld(t, *worlds, func(_ world, before, after []string) {
-		change := load(t, documents(before...), documents(after...))
-		fast, full := compare(t, change, Options{}), compare(t, change, Options{exhaustive: true})
-		if asJSON(fast) != asJSON(full) {
-			t.Errorf("fast: %s\nfull: %s", asJSON(fast.Findings), asJSON(full.Findings))
+		change := fixture.Load(t, fixture.Documents(before...), fixture.Documents(after...))
+		fast, full := fixture.Compare(t, change, analyze.Options{}), fixture.Compare(t, change, analyze.Options{}.Exhaustive())
+		if fixture.JSON(fast) != fixture.JSON(full) {
+			t.Errorf("fast: %s\nfull: %s", fixture.JSON(fast.Findings), fixture.JSON(full.Findings))
 		}
 		for _, f := range full.Findings {
 			fired[f.Rule] = true
 		}
 	})
-	for _, r := range []*rule{selectorLost, selectorGained, selectorOverlap, referenceBroken, staleConfig} {
-		if !fired[r.ID] {
-			t.Errorf("no world fires %s", r.ID)
+	for _, r := range []analyze.RuleID{"selector-lost", "selector-gained", "selector-overlap", "reference-broken", "stale-config"} {
+		if !fired[r] {
+			t.Errorf("no world fires %s", r)
 		}
 	}
 }
@@ -119,17 +119,17 @@ func TestShortcutsChangeNoAnswer(t *testing.T) {
 func TestInputComparedWithItselfHasNoChange(t *testing.T) {
 	t.Parallel()
 	eachWorld(t, 20, func(_ world, before, _ []string) {
-		commented := strings.ReplaceAll(documents(before...), "\nkind:", " # read again\nkind:")
-		result := compare(t, load(t, documents(before...), commented), Options{})
-		if result.Summary != (Summary{Unchanged: len(before)}) || len(result.Resources)+len(result.Findings) > 0 {
-			t.Error(asJSON(result))
+		commented := strings.ReplaceAll(fixture.Documents(before...), "\nkind:", " # read again\nkind:")
+		result := fixture.Compare(t, fixture.Load(t, fixture.Documents(before...), commented), analyze.Options{})
+		if result.Summary != (analyze.Summary{Unchanged: len(before)}) || len(result.Resources)+len(result.Findings) > 0 {
+			t.Error(fixture.JSON(result))
 		}
 	})
 }
 
 func TestOrderOfDocumentsAndKeysDoesNotMatter(t *testing.T) {
 	t.Parallel()
-	placeless := func(result *Result) (lines []string) {
+	placeless := func(result *analyze.Result) (lines []string) {
 		for _, f := range result.Findings {
 			lines = append(lines, fmt.Sprint(f.Fingerprint, f.Severity, f.Message, f.Fix))
 		}
@@ -147,35 +147,11 @@ func TestOrderOfDocumentsAndKeysDoesNotMatter(t *testing.T) {
 				w.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 				texts = append(texts, strings.Join(keys, ""))
 			}
-			return documents(texts...)
+			return fixture.Documents(texts...)
 		}
-		want := placeless(compare(t, load(t, documents(before...), documents(after...)), Options{}))
-		if got := placeless(compare(t, load(t, shuffled(before), shuffled(after)), Options{})); !slices.Equal(got, want) {
-			t.Errorf("got %s\nwant %s", asJSON(got), asJSON(want))
+		want := placeless(fixture.Compare(t, fixture.Load(t, fixture.Documents(before...), fixture.Documents(after...)), analyze.Options{}))
+		if got := placeless(fixture.Compare(t, fixture.Load(t, shuffled(before), shuffled(after)), analyze.Options{})); !slices.Equal(got, want) {
+			t.Errorf("got %s\nwant %s", fixture.JSON(got), fixture.JSON(want))
 		}
 	})
-}
-
-func TestSecretValuesStayOutOfResults(t *testing.T) {
-	t.Parallel()
-	const marker = "MARKER"
-	encoded := base64.StdEncoding.EncodeToString([]byte(marker))
-	for seed := range uint64(300) {
-		w := world{rand.New(rand.NewPCG(seed, 2))}
-		secret := func() string {
-			value := w.pick(marker, marker+"2", encoded, "["+marker+"]", "{nested: "+marker+"}", "'${"+marker+"}'", `"a\n`+marker+`"`)
-			return fmt.Sprintf("apiVersion: %s\nkind: Secret\nmetadata: {name: web, annotations: {%s}}\n%s%s: %s\n",
-				w.pick("v1", "v1", "v1", "v2", "example.com/v1"),
-				w.pick("", `kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"level":"`+marker+`"}}'`, `kapp.k14s.io/original: '{"a":"`+marker+`"}'`),
-				w.pick("", "", "immutable: true\n", "type: kubernetes.io/dockerconfigjson\n", "type: kubernetes.io/tls\n"),
-				w.pick("data", "stringData", "stringData", "stringdata", "status"), w.pick("{level: "+value+"}", "{.dockerconfigjson: "+value+"}", "'"+marker+"'"))
-		}
-		reader := edited(deployment, "configMapKeyRef", "secretKeyRef")
-		change := load(t, documents(secret(), reader), documents(secret(), reader))
-		result := compare(t, change, Options{Settings: Settings{Applier: []manifest.Applier{manifest.ClientSide, manifest.ServerSide}[seed%2]}})
-		// %+v shows the excerpts, which JSON leaves out.
-		if text := fmt.Sprintf("%+v", *result); strings.Contains(text, marker) || strings.Contains(text, encoded) {
-			t.Fatalf("seed %d: %s", seed, text)
-		}
-	}
 }

@@ -3,6 +3,8 @@ package analyze
 import (
 	"slices"
 
+	"github.com/kdiff/kdiff/analyze/internal/rules"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -29,9 +31,6 @@ type Result struct {
 	Notices []string `json:"notices"`
 	// Plan is set by Upgrade.
 	Plan *Plan `json:"plan,omitempty"`
-
-	// sightings lets the result serve as Options.Baseline.
-	sightings map[sighting]bool
 }
 
 // Impact is what applying the new manifests does to one object.
@@ -49,10 +48,6 @@ const (
 	Invalid   Impact = "invalid"
 )
 
-var impactOrder = []Impact{Unchanged, Create, Update, Ignored, Rollout, Delete, Replace, Invalid}
-
-func (i Impact) rank() int { return slices.Index(impactOrder, i) }
-
 // Summary counts objects by impact.
 type Summary struct {
 	Unchanged int `json:"unchanged"`
@@ -65,16 +60,18 @@ type Summary struct {
 	Delete    int `json:"delete"`
 }
 
-func (s *Summary) add(impact Impact, count int) {
+func (s *Summary) add(impact Impact) {
 	*map[Impact]*int{
 		Unchanged: &s.Unchanged, Ignored: &s.Ignored, Create: &s.Create, Update: &s.Update,
 		Rollout: &s.Rollout, Replace: &s.Replace, Invalid: &s.Invalid, Delete: &s.Delete,
-	}[impact] += count
+	}[impact]++
 }
 
 // Resource is one object of one target.
 type Resource struct {
-	Target     string `json:"target"`
+	Target string `json:"target"`
+	// Cluster is the target's, where the repository or the config says which it is.
+	Cluster    string `json:"cluster,omitempty"`
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	// Namespace is the effective one, and empty for a cluster-scoped object.
@@ -165,6 +162,8 @@ type Finding struct {
 	Rule        RuleID   `json:"rule"`
 	Severity    Severity `json:"severity"`
 	Fingerprint string   `json:"fingerprint"`
+	// OtherFingerprints are those that the finding has in its other targets, where its object has another name.
+	OtherFingerprints []string `json:"otherFingerprints,omitempty"`
 	// Message is one line.
 	Message string `json:"message"`
 	// Fix is lines of advice. Those that start with two spaces are to be pasted.
@@ -181,4 +180,25 @@ type Finding struct {
 type Related struct {
 	Message  string            `json:"message"`
 	Location manifest.Location `json:"location"`
+}
+
+// RuleID names a rule in reports and in the config.
+type RuleID string
+
+// Rule describes one kind of finding.
+type Rule struct {
+	ID RuleID `json:"id"`
+	// Severity is the usual one. Description says where a finding gets another.
+	Severity Severity `json:"severity"`
+	// Summary is one line.
+	Summary     string `json:"summary"`
+	Description string `json:"description"`
+	Remedy      string `json:"remedy"`
+}
+
+// Rules describes every rule.
+func Rules() []Rule {
+	return lists.Map(rules.All(), func(r *rules.Rule) Rule {
+		return Rule{ID: RuleID(r.ID), Severity: Severity(r.Severity), Summary: r.Summary, Description: r.Description, Remedy: r.Remedy}
+	})
 }

@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kdiff/kdiff/analyze/internal/graph"
+	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/rules"
 	"github.com/kdiff/kdiff/analyze/internal/upgrade"
+	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -20,41 +24,93 @@ type UpgradeRequest struct {
 	Kubeadm string
 }
 
+// Plan is the way from one release to another.
+type Plan struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Kubelets are as they run now, oldest first.
+	Kubelets []Kubelets `json:"kubelets"`
+	Steps    []Step     `json:"steps"`
+}
+
+// Kubelets are the nodes that run one release.
+type Kubelets struct {
+	Version string   `json:"version"`
+	Count   int      `json:"count"`
+	Nodes   []string `json:"nodes"`
+}
+
+// Step takes the control plane up by one minor release.
+type Step struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Kubeadm is the release of kubeadm that can take the step.
+	Kubeadm string `json:"kubeadm"`
+	// KubeletsFirst must be upgraded, and Migrations made, before the step.
+	KubeletsFirst []Kubelets    `json:"kubeletsFirst"`
+	Migrations    []Migration   `json:"migrations"`
+	Deprecations  []Migration   `json:"deprecations"`
+	StorageMoves  []StorageMove `json:"storageMoves"`
+	Notes         []string      `json:"notes"`
+}
+
+// Migration is an object whose API version is on its way out.
+type Migration struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+	// Replacement is served by the upgrade's target. It is empty if there is none.
+	Replacement string            `json:"replacement"`
+	Location    manifest.Location `json:"location"`
+}
+
+// StorageMove is a resource that is stored in another version after a step.
+type StorageMove struct {
+	Resource string `json:"resource"`
+	From     string `json:"from"`
+	To       string `json:"to"`
+	// BlocksRollback says that the release before the step cannot read the new version.
+	BlocksRollback bool `json:"blocksRollback"`
+}
+
 // Upgrade checks the new side of every target, changed or not, against a cluster upgrade.
 // Its result has a Plan. The API server's settings in options are those after the upgrade.
-func Upgrade(manifests *manifest.Change, request UpgradeRequest, options Options) (*Result, error) {
+func Upgrade(manifests *manifest.Change, request UpgradeRequest, options Options) (_ *Result, err error) {
+	defer crash.Catch(&err)
 	plan, err := planUpgrade(request, options)
 	if err != nil {
 		return nil, err
 	}
 	options.KubeVersion, options.ForTarget = plan.To.Binary.String(), nil
-	standing := &manifest.Change{Problems: manifests.Problems}
+	unchanged := &manifest.Change{Problems: manifests.Problems}
 	for _, target := range manifests.Targets {
 		target.Old = target.New
-		standing.Targets = append(standing.Targets, target)
+		unchanged.Targets = append(unchanged.Targets, target)
 	}
-	r, err := newRun(standing, options)
+	a, err := start(unchanged, options, model.Simulate)
 	if err != nil {
 		return nil, err
 	}
-	r.simulate()
-	u := &upgrading{plan: plan, exported: exportPlan(plan), firstUse: map[string]object{}}
-	for _, s := range r.scenes {
-		u.checkTarget(s)
+	u := rules.Upgrade{Plan: plan, Targets: a.Targets}
+	if i := slices.IndexFunc(options.Clusters, func(file ClusterFile) bool { return bytes.Contains(file.Data, []byte("kubeletVersion")) }); i >= 0 {
+		u.Nodes = manifest.Location{File: options.Clusters[i].Name, Line: 1, Column: 1}
 	}
-	u.checkCharts()
-	u.checkCluster(r)
-	r.notices = append(r.notices, plan.Notes...)
-	result, err := r.result(u.findings)
+	exported := exportPlan(plan)
+	u.EachObject(func(target *model.Target, o model.Object) { a.addMigrations(exported.Steps, plan, target, o) })
+	a.Notices = append(a.Notices, plan.Notes...)
+	result, err := a.result(rules.CheckUpgrade(u))
 	if err != nil {
 		return nil, err
 	}
-	result.Plan = u.exported
+	result.Plan = exported
 	return result, nil
 }
 
 func planUpgrade(request UpgradeRequest, options Options) (*upgrade.Plan, error) {
-	c, err := readCluster(options)
+	from := cmp.Or(request.From, options.KubeVersion)
+	options.KubeVersion = "" // A malformed one is reported below, under the name of its flag.
+	checked, err := options.check()
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +123,8 @@ func planUpgrade(request UpgradeRequest, options Options) (*upgrade.Plan, error)
 		return minor
 	}
 	parsed := upgrade.Request{
-		From: parse("--from", cmp.Or(request.From, options.KubeVersion)), To: parse("--to", request.To),
-		Kubeadm: parse("--kubeadm-version", request.Kubeadm), Cluster: c.Cluster, Flags: c.flags,
+		From: parse("--from", from), To: parse("--to", request.To), Kubeadm: parse("--kubeadm-version", request.Kubeadm),
+		Cluster: checked.cluster, Flags: checked.flags,
 	}
 	if err != nil {
 		return nil, err
@@ -76,96 +132,49 @@ func planUpgrade(request UpgradeRequest, options Options) (*upgrade.Plan, error)
 	return upgrade.New(parsed)
 }
 
-// upgrading lays the manifests over a plan.
-type upgrading struct {
-	plan             *upgrade.Plan
-	exported         *Plan
-	findings, charts []finding
-	// firstUse has an object of each built-in resource in the manifests.
-	firstUse map[string]object
-}
-
-func (u *upgrading) checkTarget(s *scene) {
-	u.findings = append(u.findings, s.attribute(notAnalysed, checkGaps(s))...)
-	objects := slices.Clone(s.steady)
-	slices.SortFunc(objects, func(a, b object) int { return compareIDs(a.id, b.id) })
-	for _, o := range objects {
-		if slices.Contains(chartHolders, o.id.GroupKind) {
-			u.charts = append(u.charts, finding{subject: o, at: place{object: o}, rule: notAnalysed, scene: s})
-		}
-		fate, builtIn := u.plan.Fate(kindOf(o.Object))
-		if resource := fate.API.GroupResource().String(); builtIn && u.firstUse[resource].Object == nil {
-			u.firstUse[resource] = o
-		}
-		if builtIn && s.availability(fate.API) != release.Served {
-			u.findings = append(u.findings, s.attribute(apiRemoved, one(u.removal(s, o, fate)))...)
-		} else if f, deprecated := s.deprecatedUse(o, s.release); deprecated {
-			f.subject.id = s.scoped(o)
-			u.findings = append(u.findings, s.attribute(apiDeprecated, one(f))...)
-		}
-		if builtIn && fate.DeprecatedAt >= 0 && s.run.filter.keeps(s, o) {
-			addMigration(&u.exported.Steps[fate.DeprecatedAt].Deprecations, o, s.successor(kindOf(o.Object), s.release))
-		}
-	}
-}
-
-// checkCharts says once, however many there are, that charts hide their objects.
-func (u *upgrading) checkCharts() {
-	if len(u.charts) == 0 {
+// addMigrations lists an object at the steps that deprecate and remove its API version.
+func (a *analysis) addMigrations(steps []Step, plan *upgrade.Plan, target *model.Target, o model.Object) {
+	gvk := kube.VersionOf(o.Manifest)
+	fate, builtIn := plan.Fate(gvk)
+	if !builtIn || len(steps) == 0 || !a.options.filter.Keeps(target, o) {
 		return
 	}
-	f := u.charts[0]
-	others := when(len(u.charts) > 1, ", nor those of "+counted(len(u.charts)-1, "more chart"))
-	command := fmt.Sprintf("helm get manifest RELEASE | kdiff upgrade --from %s --to %s -", u.plan.From.Binary, u.plan.To.Binary)
-	u.findings = append(u.findings,
-		f.saying(fmt.Sprintf("the objects that %s installs are not checked%s", named(f.subject.id), others), "check what is installed:", paste(command)))
-}
-
-func (u *upgrading) removal(s *scene, o object, fate upgrade.Fate) finding {
-	gvk := kindOf(o.Object)
-	fix := s.moveAdvice(gvk, s.release)
-	if !fate.Interim.Empty() {
-		fix = fmt.Sprintf("move it to %s before %s, and then to %s", fate.Interim.GroupVersion(), fate.API.Removed, fate.Replacement.GroupVersion())
+	add := func(list *[]Migration) {
+		at := a.redactor.Locate(o.At(tree.Path("apiVersion")))
+		// A manifest is listed once, however many targets share it.
+		if !slices.ContainsFunc(*list, func(m Migration) bool { return m.Location == at && m.Kind == gvk.Kind && m.Name == o.ID.Name }) {
+			*list = append(*list, Migration{o.Manifest.APIVersion, gvk.Kind, o.ID.Namespace, o.ID.Name, target.Successor(gvk), at})
+		}
 	}
 	// What is not served even now has to move before the first step.
-	if len(u.exported.Steps) > 0 && s.run.filter.keeps(s, o) {
-		addMigration(&u.exported.Steps[max(fate.RemovedAt, 0)].Migrations, o, s.successor(gvk, s.release))
+	if target.Version.Availability(fate.API) != release.Served {
+		add(&steps[max(fate.RemovedAt, 0)].Migrations)
 	}
-	return aboutAPI(o).saying(fmt.Sprintf("%s uses %s, which %s", named(o.id), o.APIVersion, s.absence(fate.API)), fix)
-}
-
-// addMigration lists a manifest once, however many targets share it.
-func addMigration(list *[]Migration, o object, replacement string) {
-	at := place{object: o, path: apiVersionPath}.locate()
-	if !slices.ContainsFunc(*list, func(m Migration) bool { return m.Location == at && m.Kind == o.Kind && m.Name == o.id.Name }) {
-		*list = append(*list, Migration{o.APIVersion, o.Kind, o.id.Namespace, o.id.Name, replacement, at})
+	if fate.DeprecatedAt >= 0 {
+		add(&steps[fate.DeprecatedAt].Deprecations)
 	}
 }
 
-// checkCluster adds the findings that belong to no target.
-func (u *upgrading) checkCluster(r *run) {
-	s := &scene{run: r, target: manifest.Target{Name: "cluster"}}
-	var nodes place
-	for _, file := range slices.Backward(r.Clusters) {
-		if bytes.Contains(file.Data, []byte("kubeletVersion")) {
-			nodes.given = manifest.Location{File: file.Name, Line: 1, Column: 1}
-		}
-	}
-	for _, v := range u.plan.Violations {
-		f := finding{evidence: []evidence{{v.Component, v.Version.String(), u.plan.From.Binary.String()}}}
-		if v.Component == "kubelet" {
-			f.at = nodes
-		}
-		u.findings = append(u.findings, s.attribute(versionSkew, one(f.saying(v.Message, v.Fix)))...)
-	}
-	for _, step := range u.plan.Steps {
+func exportPlan(plan *upgrade.Plan) *Plan {
+	exported := &Plan{From: plan.From.Binary.String(), To: plan.To.Binary.String(), Kubelets: exportKubelets(plan.Kubelets), Steps: []Step{}}
+	for _, step := range plan.Steps {
+		moves := []StorageMove{}
 		for _, move := range step.StorageMoves {
-			resource := move.To.GroupResource().String()
-			f := finding{subject: object{id: graph.ID{GroupKind: move.To.GroupVersionKind().GroupKind()}}, evidence: []evidence{{resource, move.From.Version, move.To.Version}}}
-			if user := u.firstUse[resource]; user.Object != nil {
-				f.at.given = place{object: user, path: apiVersionPath}.locate()
-			}
-			u.findings = append(u.findings, s.attribute(storageVersion, one(f.saying(move.Message, advice(move.Fix)...)))...)
+			moves = append(moves, StorageMove{move.To.GroupResource().String(), move.From.Version, move.To.Version, move.BlocksRollback})
 		}
+		exported.Steps = append(exported.Steps, Step{
+			From: step.From.Binary.String(), To: step.To.Binary.String(), Kubeadm: step.To.Binary.String(),
+			KubeletsFirst: exportKubelets(step.KubeletsFirst), Migrations: []Migration{}, Deprecations: []Migration{},
+			StorageMoves: moves, Notes: append([]string{}, step.Notes...),
+		})
 	}
+	return exported
+}
+
+func exportKubelets(groups []upgrade.Kubelets) []Kubelets {
+	exported := []Kubelets{}
+	for _, group := range groups {
+		exported = append(exported, Kubelets{group.Version.String(), len(group.Nodes), group.Nodes})
+	}
+	return exported
 }

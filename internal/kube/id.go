@@ -3,7 +3,9 @@ package kube
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -44,3 +46,8 @@ func (id ID) Compare(other ID) int {
 	return cmp.Or(cmp.Compare(id.Namespace, other.Namespace), cmp.Compare(id.Kind, other.Kind),
 		cmp.Compare(id.Name, other.Name), cmp.Compare(id.Group, other.Group))
 }
+
+var hashSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[2456789bcdfghkmt]{10}$`) })
+
+// WithoutHash cuts off the suffix that kustomize gives to a generated ConfigMap or Secret.
+func WithoutHash(name string) string { return hashSuffix().ReplaceAllString(name, "") }

@@ -39,6 +39,7 @@ var (
 	ArgoApplicationSet    = schema.GroupKind{Group: "argoproj.io", Kind: "ApplicationSet"}
 	FluxKustomization     = schema.GroupKind{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
 	FluxHelmRelease       = schema.GroupKind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
+	K3sHelmChart          = schema.GroupKind{Group: "helm.cattle.io", Kind: "HelmChart"}
 )
 
 var (

@@ -12,8 +12,15 @@ type Change struct {
 
 // Target is a set of objects that is applied as one unit, such as a kustomize root.
 type Target struct {
-	Name     string
-	Old, New []*Object
+	Name string
+	// Folder is where the target is built from, or the file that it is. Several targets can share one.
+	Folder string
+	// Cluster is equal for the targets that the repository shows to go to one cluster: one tree of Flux
+	// Kustomizations, or one Argo CD destination. It is empty where the repository does not say.
+	Cluster string
+	// Definition is the Flux or Argo CD object that has the target applied, or nil.
+	Definition *Object
+	Old, New   []*Object
 	// Context holds objects taken to exist, unchanged, on both sides, such as those whose new
 	// file could not be read. Rules look at them; the summary does not count them.
 	Context []*Object

@@ -6,15 +6,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+
+	"github.com/kdiff/kdiff/internal/kube"
 )
 
 // Graph answers who selects and who refers to what, without a scan of all its nodes.
 type Graph struct {
 	// Nodes are in the order given to New.
 	Nodes     []*Node
-	byID      map[ID]*Node
+	byID      map[kube.ID]*Node
 	postings  map[posting][]*Node
-	referrers map[ID][]Edge
+	referrers map[kube.ID][]Edge
 }
 
 // Edge is a reference with the node that holds it.
@@ -35,8 +37,8 @@ const open = "*"
 // New indexes nodes.
 func New(nodes []*Node) *Graph {
 	g := &Graph{
-		Nodes: nodes, byID: map[ID]*Node{}, postings: map[posting][]*Node{},
-		referrers: map[ID][]Edge{},
+		Nodes: nodes, byID: map[kube.ID]*Node{}, postings: map[posting][]*Node{},
+		referrers: map[kube.ID][]Edge{},
 	}
 	for _, node := range nodes {
 		g.byID[node.ID] = node
@@ -64,10 +66,10 @@ func (g *Graph) post(node *Node, namespace string) {
 }
 
 // Node returns the node with an ID, or nil.
-func (g *Graph) Node(id ID) *Node { return g.byID[id] }
+func (g *Graph) Node(id kube.ID) *Node { return g.byID[id] }
 
 // Referrers returns the references to an object, whether or not it exists.
-func (g *Graph) Referrers(id ID) []Edge { return g.referrers[id] }
+func (g *Graph) Referrers(id kube.ID) []Edge { return g.referrers[id] }
 
 // Select returns the nodes that a selector is certain to choose.
 func (g *Graph) Select(selector Selector) []*Node { return g.choose(selector, false) }
@@ -144,7 +146,7 @@ func (g *Graph) InScope(scope Scope, namespace string, ifUnknown bool) bool {
 	if scope.Labels == nil {
 		return slices.Contains(scope.Names, namespace)
 	}
-	if node := g.Node(ID{GroupKind: Namespace, Name: namespace}); node != nil {
+	if node := g.Node(kube.ID{GroupKind: kube.Namespace, Name: namespace}); node != nil {
 		return scope.Labels.Matches(node.Labels)
 	}
 	verdict := true

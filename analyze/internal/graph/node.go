@@ -5,47 +5,17 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
-)
-
-// ID identifies an object within a cluster.
-type ID struct {
-	schema.GroupKind
-	Namespace, Name string
-}
-
-// The kinds that take part in relations.
-var (
-	ConfigMap             = schema.GroupKind{Kind: "ConfigMap"}
-	Secret                = schema.GroupKind{Kind: "Secret"}
-	Service               = schema.GroupKind{Kind: "Service"}
-	ServiceAccount        = schema.GroupKind{Kind: "ServiceAccount"}
-	Namespace             = schema.GroupKind{Kind: "Namespace"}
-	Claim                 = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	Volume                = schema.GroupKind{Kind: "PersistentVolume"}
-	Pod                   = schema.GroupKind{Kind: "Pod"}
-	ReplicationController = schema.GroupKind{Kind: "ReplicationController"}
-	Deployment            = schema.GroupKind{Group: "apps", Kind: "Deployment"}
-	StatefulSet           = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
-	DaemonSet             = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
-	ReplicaSet            = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
-	Job                   = schema.GroupKind{Group: "batch", Kind: "Job"}
-	CronJob               = schema.GroupKind{Group: "batch", Kind: "CronJob"}
-	StorageClass          = schema.GroupKind{Group: "storage.k8s.io", Kind: "StorageClass"}
-	Ingress               = schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}
-	NetworkPolicy         = schema.GroupKind{Group: "networking.k8s.io", Kind: "NetworkPolicy"}
-	DisruptionBudget      = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
-	Autoscaler            = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
-	RoleBinding           = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
-	ClusterRoleBinding    = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRoleBinding"}
-	CRD                   = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-	ServiceMonitor        = schema.GroupKind{Group: "monitoring.coreos.com", Kind: "ServiceMonitor"}
-	PodMonitor            = schema.GroupKind{Group: "monitoring.coreos.com", Kind: "PodMonitor"}
-	argoRollout           = schema.GroupKind{Group: "argoproj.io", Kind: "Rollout"}
 )
 
 // Class is what a selector chooses among.
@@ -61,7 +31,7 @@ const (
 
 // Node is what relations need to know of one stored object.
 type Node struct {
-	ID
+	kube.ID
 	// Class and Labels are how selectors see the object: a workload counts as its pods.
 	Class      Class
 	Labels     labels.Set
@@ -75,55 +45,81 @@ type Node struct {
 	References  []Reference
 }
 
-// PodTemplate returns the path to the pod template of a kind that runs pods. A Pod is its own.
-func PodTemplate(kind schema.GroupKind) (manifest.Path, bool) {
-	switch kind {
-	case Pod:
-		return nil, true
-	case Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, argoRollout:
-		return tree.Path("spec", "template"), true
-	case CronJob:
-		return tree.Path("spec", "jobTemplate", "spec", "template"), true
-	}
-	return nil, false
+var (
+	specPath   = tree.Path("spec")
+	labelsPath = tree.Path("metadata", "labels")
+)
+
+// readers have the kinds, other than those that run pods, whose objects select, are selected or refer to others.
+var readers = map[schema.GroupKind]func(*Node, manifest.Fields){
+	kube.Service:            typed((*Node).readService),
+	kube.ServiceAccount:     typed((*Node).readServiceAccount),
+	kube.Namespace:          typed((*Node).readNamespace),
+	kube.Ingress:            typed((*Node).readIngress),
+	kube.NetworkPolicy:      typed((*Node).readNetworkPolicy),
+	kube.DisruptionBudget:   typed((*Node).readBudget),
+	kube.Autoscaler:         typed((*Node).readAutoscaler),
+	kube.RoleBinding:        typed((*Node).readBinding),
+	kube.ClusterRoleBinding: typed((*Node).readBinding),
+	kube.ServiceMonitor:     func(n *Node, stored manifest.Fields) { n.readMonitor(Services, stored) },
+	kube.PodMonitor:         func(n *Node, stored manifest.Fields) { n.readMonitor(Pods, stored) },
+}
+
+func typed[T any](read func(*Node, *T)) func(*Node, manifest.Fields) {
+	return func(n *Node, stored manifest.Fields) { read(n, kinds.As[T](stored)) }
 }
 
 // Relates reports whether objects of a kind can select, be selected or hold references.
 func Relates(kind schema.GroupKind) bool {
-	_, runsPods := PodTemplate(kind)
-	return runsPods || slices.Contains([]schema.GroupKind{
-		Service, ServiceAccount, Namespace, Ingress, NetworkPolicy, DisruptionBudget, Autoscaler,
-		RoleBinding, ClusterRoleBinding, ServiceMonitor, PodMonitor,
-	}, kind)
+	_, runsPods := kube.PodTemplate(kind)
+	return runsPods || readers[kind] != nil
 }
 
-// Describe reads the relations out of a stored object.
-func Describe(id ID, stored manifest.Fields) *Node {
-	node := &Node{ID: id, LabelsPath: tree.Path("metadata", "labels")}
-	root := cursor{value: stored}
-	switch path, runsPods := PodTemplate(id.GroupKind); {
-	case runsPods:
-		template, _ := tree.At(stored, path)
-		node.Class, node.LabelsPath = Pods, path.Field("metadata", "labels")
-		node.readPod(cursor{template, path}.field("spec"))
-	case id.GroupKind == Service:
-		node.Class, node.TargetPorts = Services, map[string]manifest.Path{}
-		for _, port := range root.items("spec", "ports") {
-			if name := port.field("targetPort"); name.text() != "" {
-				node.TargetPorts[name.text()] = name.path
-			}
-		}
-	case id.GroupKind == Namespace:
-		node.Class = Namespaces
+// Describe reads the relations out of a stored object, and out of the workload that it is.
+// It returns nil where there is no object, or its kind has no relations.
+func Describe(id kube.ID, stored manifest.Fields, w *workload.Workload) *Node {
+	if stored == nil || !Relates(id.GroupKind) {
+		return nil
 	}
-	written, _ := tree.At(stored, node.LabelsPath)
-	node.Labels = tree.Strings(written)
-	if id.GroupKind == StatefulSet {
-		node.Ordinals = Ordinals{tree.Int(stored, "spec", "ordinals", "start"), tree.Int(stored, "spec", "replicas")}
+	node := &Node{ID: id, LabelsPath: labelsPath}
+	if read := readers[id.GroupKind]; read != nil {
+		read(node, stored)
+	} else {
+		node.readWorkload(w)
 	}
-	node.readSelectors(root)
-	node.readReferences(root)
 	return node
+}
+
+func (n *Node) readWorkload(w *workload.Workload) {
+	path, _ := kube.PodTemplate(n.GroupKind)
+	n.Class, n.Labels, n.LabelsPath = Pods, w.Template().Labels, path.Field("metadata", "labels")
+	n.readPod(path.Field("spec"), &w.Template().Spec)
+	n.addSelector(Owner, workload.SelectorPath, Pods, LabelSelector(w.Selector), n.ownNamespace())
+	if n.GroupKind == kube.StatefulSet {
+		n.Ordinals = Ordinals{w.FirstOrdinal, w.Replicas}
+		n.refer(kube.Service, w.ServiceName, Reference{Path: specPath.Field("serviceName")})
+	}
+}
+
+func (n *Node) readNamespace(namespace *corev1.Namespace) {
+	n.Class, n.Labels = Namespaces, namespace.Labels
+}
+
+func (n *Node) readService(service *corev1.Service) {
+	n.Class, n.Labels, n.TargetPorts = Services, service.Labels, map[string]manifest.Path{}
+	for i, port := range service.Spec.Ports {
+		if name := port.TargetPort.StrVal; name != "" {
+			n.TargetPorts[name] = item(specPath.Field("ports"), i, port.Name).Field("targetPort")
+		}
+	}
+	if service.Spec.Type != corev1.ServiceTypeExternalName {
+		n.addSelector(Subject, workload.SelectorPath, Pods, labels.SelectorFromValidatedSet(service.Spec.Selector), n.ownNamespace())
+	}
+}
+
+// item is the path of a list item. A name finds it even where a merge has reordered the list.
+func item(list manifest.Path, index int, name string) manifest.Path {
+	return list.NamedItem(index, phrase.When(name != "", "name"), name)
 }
 
 // SelectsLike reports whether two states of an object select, and are selected, in the same way.
@@ -138,27 +134,5 @@ func SameNames(a, b map[string]manifest.Path) bool {
 	return maps.EqualFunc(a, b, func(_, _ manifest.Path) bool { return true })
 }
 
-// cursor is a value that remembers where it is.
-type cursor struct {
-	value tree.Value
-	path  manifest.Path
-}
-
-func (c cursor) field(names ...string) cursor {
-	return cursor{tree.Get(c.value, names...), c.path.Field(names...)}
-}
-
-func (c cursor) items(names ...string) []cursor {
-	list := tree.List(c.value, names...)
-	if len(list) == 0 {
-		return nil
-	}
-	path, key := c.path.Field(names...), tree.ListKey(list)
-	items := make([]cursor, len(list))
-	for index, item := range list {
-		items[index] = cursor{item, path.NamedItem(index, key, tree.ItemName(item, key))}
-	}
-	return items
-}
-
-func (c cursor) text(names ...string) string { return tree.String(c.value, names...) }
+// IDs returns the IDs of some nodes.
+func IDs(nodes []*Node) []kube.ID { return lists.Map(nodes, func(n *Node) kube.ID { return n.ID }) }

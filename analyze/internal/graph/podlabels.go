@@ -7,6 +7,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kdiff/kdiff/internal/kube"
 )
 
 // ordinalKeys are the labels that tell a StatefulSet's pods apart.
@@ -14,11 +16,11 @@ var ordinalKeys = []string{appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel}
 
 // addedKeys are the labels that a kind's controller gives to pods, beside those of the template.
 var addedKeys = map[string][]string{
-	StatefulSet.Kind: append([]string{appsv1.ControllerRevisionHashLabelKey}, ordinalKeys...),
-	DaemonSet.Kind:   {appsv1.ControllerRevisionHashLabelKey},
-	Deployment.Kind:  {appsv1.DefaultDeploymentUniqueLabelKey},
-	argoRollout.Kind: {"rollouts-pod-template-hash"},
-	CronJob.Kind:     {batchv1.JobNameLabel, "job-name"},
+	kube.StatefulSet.Kind: append([]string{appsv1.ControllerRevisionHashLabelKey}, ordinalKeys...),
+	kube.DaemonSet.Kind:   {appsv1.ControllerRevisionHashLabelKey},
+	kube.Deployment.Kind:  {appsv1.DefaultDeploymentUniqueLabelKey},
+	kube.ArgoRollout.Kind: {"rollouts-pod-template-hash"},
+	kube.CronJob.Kind:     {batchv1.JobNameLabel, "job-name"},
 }
 
 // AddedKeys returns the labels that the node's pods have beside Labels.

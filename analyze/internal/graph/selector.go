@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -54,50 +57,44 @@ func Tests(selector labels.Selector, key string) bool {
 	return slices.ContainsFunc(requirements, func(requirement labels.Requirement) bool { return requirement.Key() == key })
 }
 
-func (n *Node) readSelectors(root cursor) {
-	own := Scope{Names: []string{n.Namespace}}
-	selector := root.field("spec", "selector")
-	switch n.GroupKind {
-	case Service:
-		if root.text("spec", "type") != "ExternalName" {
-			n.addSelector(Subject, selector.path, Pods, plainSelector(selector), own)
-		}
-	case ReplicationController:
-		n.addSelector(Owner, selector.path, Pods, plainSelector(selector), own)
-	case Deployment, StatefulSet, DaemonSet, ReplicaSet:
-		n.addSelector(Owner, selector.path, Pods, LabelSelector(selector.value), own)
-	case Job:
-		if tree.Bool(root.value, "spec", "manualSelector") {
-			n.addSelector(Owner, selector.path, Pods, LabelSelector(selector.value), own)
-		}
-	case DisruptionBudget:
-		n.addSelector(Subject, selector.path, Pods, LabelSelector(selector.value), own)
-	case ServiceMonitor:
-		n.addSelector(Subject, selector.path, Services, LabelSelector(selector.value), monitorScope(root, own))
-	case PodMonitor:
-		n.addSelector(Subject, selector.path, Pods, LabelSelector(selector.value), monitorScope(root, own))
-	case NetworkPolicy:
-		subject := root.field("spec", "podSelector")
-		n.addSelector(Subject, subject.path, Pods, LabelSelector(subject.value), own)
-		n.readPeers(IngressPeer, root.items("spec", "ingress"), "from", own)
-		n.readPeers(EgressPeer, root.items("spec", "egress"), "to", own)
+func (n *Node) ownNamespace() Scope { return Scope{Names: []string{n.Namespace}} }
+
+func (n *Node) readBudget(budget *policyv1.PodDisruptionBudget) {
+	n.addSelector(Subject, specPath.Field("selector"), Pods, LabelSelector(budget.Spec.Selector), n.ownNamespace())
+}
+
+func (n *Node) readNetworkPolicy(policy *networkingv1.NetworkPolicy) {
+	n.addSelector(Subject, specPath.Field("podSelector"), Pods, LabelSelector(&policy.Spec.PodSelector), n.ownNamespace())
+	for i, rule := range policy.Spec.Ingress {
+		n.readPeers(IngressPeer, specPath.Field("ingress").Item(i).Field("from"), rule.From)
+	}
+	for i, rule := range policy.Spec.Egress {
+		n.readPeers(EgressPeer, specPath.Field("egress").Item(i).Field("to"), rule.To)
 	}
 }
 
-func (n *Node) readPeers(role Role, rules []cursor, direction string, own Scope) {
-	for _, rule := range rules {
-		for _, peer := range rule.items(direction) {
-			pods, namespaces := LabelSelector(peer.field("podSelector").value), LabelSelector(peer.field("namespaceSelector").value)
-			switch {
-			case namespaces == nil:
-				n.addSelector(role, peer.path, Pods, pods, own)
-			case pods == nil || pods.Empty():
-				n.addSelector(role, peer.path, Namespaces, namespaces, Scope{Names: []string{""}})
-			default:
-				n.addSelector(role, peer.path, Pods, pods, Scope{Labels: namespaces})
-			}
+func (n *Node) readPeers(role Role, path manifest.Path, peers []networkingv1.NetworkPolicyPeer) {
+	for i, peer := range peers {
+		switch pods, namespaces := LabelSelector(peer.PodSelector), LabelSelector(peer.NamespaceSelector); {
+		case namespaces == nil:
+			n.addSelector(role, path.Item(i), Pods, pods, n.ownNamespace())
+		case pods == nil || pods.Empty():
+			n.addSelector(role, path.Item(i), Namespaces, namespaces, Scope{Names: []string{""}})
+		default:
+			n.addSelector(role, path.Item(i), Pods, pods, Scope{Labels: namespaces})
 		}
 	}
+}
+
+// readMonitor goes by path, since a ServiceMonitor or PodMonitor is a custom resource.
+func (n *Node) readMonitor(class Class, stored manifest.Fields) {
+	scope, namespaces := n.ownNamespace(), tree.Map(stored, "spec", "namespaceSelector")
+	if tree.Bool(namespaces, "any") {
+		scope = Scope{Labels: labels.Everything()}
+	} else if names := tree.List(namespaces, "matchNames"); len(names) > 0 {
+		scope.Names = lists.Map(names, func(name tree.Value) string { return tree.String(name) })
+	}
+	n.addSelector(Subject, specPath.Field("selector"), class, LabelSelector(kinds.As[metav1.LabelSelector](tree.Map(stored, "spec", "selector"))), scope)
 }
 
 // addSelector leaves out empty selectors: they mean everything or nothing, whatever the labels.
@@ -107,31 +104,10 @@ func (n *Node) addSelector(role Role, path manifest.Path, class Class, selector 
 	}
 }
 
-func monitorScope(root cursor, own Scope) Scope {
-	namespaces := root.field("spec", "namespaceSelector")
-	if tree.Bool(namespaces.value, "any") {
-		return Scope{Labels: labels.Everything()}
+// LabelSelector returns nil for a selector that is absent, or that is invalid and is reported as that.
+func LabelSelector(written *metav1.LabelSelector) labels.Selector {
+	if selector, err := metav1.LabelSelectorAsSelector(written); written != nil && err == nil {
+		return selector
 	}
-	var named Scope
-	for _, name := range namespaces.items("matchNames") {
-		named.Names = append(named.Names, name.text())
-	}
-	if len(named.Names) == 0 {
-		return own
-	}
-	return named
-}
-
-func plainSelector(at cursor) labels.Selector {
-	return labels.SelectorFromValidatedSet(tree.Strings(at.value))
-}
-
-// LabelSelector reads matchLabels and matchExpressions. It gives nil if they are absent or malformed.
-func LabelSelector(value tree.Value) labels.Selector {
-	var written metav1.LabelSelector
-	if tree.Map(value) == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(tree.Map(value), &written) != nil {
-		return nil
-	}
-	selector, _ := metav1.LabelSelectorAsSelector(&written)
-	return selector
+	return nil
 }

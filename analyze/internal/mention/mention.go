@@ -6,10 +6,10 @@ import (
 	"slices"
 )
 
-// Clues is a set of clues, each some strings that occur together. The zero value is empty.
-type Clues struct {
+// Terms is a set of search terms, each some strings that occur together. The zero value is empty.
+type Terms struct {
 	words map[string]int
-	// byWord lists the clues, as word numbers, under the word that is likely to be rarest.
+	// byWord lists the terms, as word numbers, under the word that is likely to be rarest.
 	byWord [][][]int
 	// lengths has bit n set if some word's length is n modulo 64.
 	lengths  uint64
@@ -36,60 +36,60 @@ func eachWord(text []byte, visit func([]byte)) {
 	}
 }
 
-// Add adds one clue. Put its most telling string last. A clue without words matches every text.
-func (c *Clues) Add(strings ...string) {
-	var clue []int
+// Add adds one term. Put its most telling string last. A term without words matches every text.
+func (t *Terms) Add(strings ...string) {
+	var term []int
 	for _, text := range strings {
-		eachWord([]byte(text), func(word []byte) { clue = append(clue, c.number(string(word))) })
+		eachWord([]byte(text), func(word []byte) { term = append(term, t.number(string(word))) })
 	}
-	if len(clue) == 0 {
-		c.matchAll = true
+	if len(term) == 0 {
+		t.matchAll = true
 		return
 	}
-	last := clue[len(clue)-1]
-	if !slices.ContainsFunc(c.byWord[last], func(known []int) bool { return slices.Equal(known, clue) }) {
-		c.byWord[last] = append(c.byWord[last], clue)
+	last := term[len(term)-1]
+	if !slices.ContainsFunc(t.byWord[last], func(known []int) bool { return slices.Equal(known, term) }) {
+		t.byWord[last] = append(t.byWord[last], term)
 	}
 }
 
-func (c *Clues) number(word string) int {
-	if c.words == nil {
-		c.words = map[string]int{}
+func (t *Terms) number(word string) int {
+	if t.words == nil {
+		t.words = map[string]int{}
 	}
-	if _, known := c.words[word]; !known {
-		c.words[word], c.byWord = len(c.byWord), append(c.byWord, nil)
-		c.lengths |= 1 << (len(word) % 64)
+	if _, known := t.words[word]; !known {
+		t.words[word], t.byWord = len(t.byWord), append(t.byWord, nil)
+		t.lengths |= 1 << (len(word) % 64)
 	}
-	return c.words[word]
+	return t.words[word]
 }
 
-// Empty reports whether there is no clue.
-func (c *Clues) Empty() bool { return !c.matchAll && len(c.words) == 0 }
+// Empty reports whether there is no term.
+func (t *Terms) Empty() bool { return !t.matchAll && len(t.words) == 0 }
 
-// In reports whether a YAML or JSON text may hold every string of some clue. It is safe for concurrent use.
-func (c *Clues) In(text []byte) bool {
-	if c.Empty() {
+// MayBeIn reports whether a YAML or JSON text may hold every string of some term. It is safe for concurrent use.
+func (t *Terms) MayBeIn(text []byte) bool {
+	if t.Empty() {
 		return false
 	}
-	if c.matchAll || bytes.IndexByte(text, '\\') >= 0 || bytes.IndexByte(text, '!') >= 0 && bytes.Contains(text, []byte("binary")) {
+	if t.matchAll || bytes.IndexByte(text, '\\') >= 0 || bytes.IndexByte(text, '!') >= 0 && bytes.Contains(text, []byte("binary")) {
 		return true
 	}
-	return c.Among(text)
+	return t.SpeltIn(text)
 }
 
-// Among reports whether every word of some clue is written out in a text.
-func (c *Clues) Among(text []byte) bool {
+// SpeltIn reports whether every word of some term is written out in a text.
+func (t *Terms) SpeltIn(text []byte) bool {
 	present := map[int]bool{}
 	eachWord(text, func(word []byte) {
-		if c.lengths&(1<<(len(word)%64)) != 0 {
-			if number, known := c.words[string(word)]; known {
+		if t.lengths&(1<<(len(word)%64)) != 0 {
+			if number, known := t.words[string(word)]; known {
 				present[number] = true
 			}
 		}
 	})
 	for number := range present {
-		for _, clue := range c.byWord[number] {
-			if !slices.ContainsFunc(clue, func(word int) bool { return !present[word] }) {
+		for _, term := range t.byWord[number] {
+			if !slices.ContainsFunc(term, func(word int) bool { return !present[word] }) {
 				return true
 			}
 		}

@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
-
-var hashSuffix = document.Pattern(`-[2456789bcdfghkmt]{10}$`)
 
 // origin is an object as a layer brings it in. Asking kustomize for origins would take a second
 // build, and can change its output, so they are matched by the names that the layers will give.
@@ -61,7 +59,7 @@ func (o origin) likeness(object *manifest.Object) int {
 	}
 	score := 1
 	switch {
-	case o.name() == object.Name || o.name() == hashSuffix().ReplaceAllString(object.Name, ""):
+	case o.name() == object.Name || o.name() == kube.WithoutHash(object.Name):
 		score += 8
 	case o.names[0] == object.Name || o.kind == "Namespace" && slices.Contains(o.namespaces, object.Name):
 		score += 6

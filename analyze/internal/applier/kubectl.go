@@ -1,0 +1,14 @@
+package applier
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// kubectl heeds no markers.
+func kubectl(delivery manifest.Delivery, _ Object) Handling {
+	if delivery.Applier == manifest.ServerSide {
+		return Handling{Mode: apply.ServerSide}
+	}
+	return Handling{Mode: apply.ClientSide}
+}

@@ -1,0 +1,66 @@
+// Package installer knows the objects that install others from outside the manifests, such as a HelmRelease.
+package installer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+// InstallsChart reports whether objects of a kind are Helm releases.
+func InstallsChart(kind schema.GroupKind) bool {
+	return kind == kube.FluxHelmRelease || kind == kube.K3sHelmChart
+}
+
+const fluxSources = "source.toolkit.fluxcd.io"
+
+// UnseenChanges returns the changes to what an object installs, less those that show in a target of the comparison.
+func UnseenChanges(e *model.Edit) []model.Change {
+	var fields []string
+	switch kind := e.ID.GroupKind; {
+	case InstallsChart(kind):
+		fields = []string{"chart", "chartRef", "version", "repo", "values", "valuesFrom", "valuesContent", "set", "postRenderers", "releaseName", "targetNamespace", "commonMetadata"}
+	case kind.Group == fluxSources:
+		fields = []string{"ref", "url", "chart", "version", "sourceRef"}
+	case kind == kube.ArgoApplicationSet:
+		fields = []string{"generators", "template"}
+	case kind == kube.ArgoApplication:
+		fields = []string{"source", "sources"}
+	}
+	var changes []model.Change
+	for _, field := range fields {
+		changes = append(changes, e.ChangesAt(tree.Path("spec", field))...)
+	}
+	return slices.DeleteFunc(changes, func(c model.Change) bool { return e.ID.GroupKind == kube.ArgoApplication && isRendered(e, c) })
+}
+
+// isRendered reports whether a change to an Application's source shows in a target of the comparison.
+func isRendered(e *model.Edit, c model.Change) bool {
+	depth := 2
+	if c.Path[1].Field == "sources" {
+		depth = 3
+	}
+	folder, field := tree.String(tree.Lookup(e.NewFields, c.Path[:min(depth, len(c.Path))]), "path"), c.Path[len(c.Path)-1].Field
+	return folder != "" && field != "repoURL" && field != "targetRevision" && slices.ContainsFunc(e.Target.Comparison.Targets, func(t *model.Target) bool {
+		return t.Definition != nil && t.Definition.Name == e.ID.Name && strings.HasSuffix("/"+t.Folder, "/"+path.Clean(folder))
+	})
+}
+
+// ValuesUsers maps each ConfigMap and Secret to an unchanged HelmRelease that takes values from it.
+func ValuesUsers(target *model.Target) map[kube.ID]model.Object {
+	users := map[kube.ID]model.Object{}
+	for _, o := range target.OfKind(kube.FluxHelmRelease) {
+		for _, source := range tree.List(model.Peek(o.Manifest), "spec", "valuesFrom") {
+			if o.Edit == nil {
+				users[kube.ID{GroupKind: schema.GroupKind{Kind: tree.String(source, "kind")}, Namespace: o.ID.Namespace, Name: tree.String(source, "name")}] = o
+			}
+		}
+	}
+	return users
+}

@@ -1,0 +1,45 @@
+// Package marker reads the annotations and labels by which an object tells a tool how to treat it.
+package marker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Marker is an annotation with one of its comma-separated values. Case does not matter.
+type Marker struct {
+	Key, Value string
+	// OrLabel says that a label counts as well.
+	OrLabel bool
+}
+
+// String gives the marker as a user writes it.
+func (m Marker) String() string { return m.Key + ": " + m.Value }
+
+// Metadata is the metadata of a manifest, which may be malformed.
+type Metadata manifest.Fields
+
+// Of returns the metadata of an object or a pod template.
+func Of(object tree.Value) Metadata { return tree.Map(object, "metadata") }
+
+// Values returns the comma-separated values of an annotation, in lower case.
+func (m Metadata) Values(key string) []string {
+	return strings.FieldsFunc(strings.ToLower(tree.String(m["annotations"], key)), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// Find names the first of the markers that is set, or returns "".
+func (m Metadata) Find(markers ...Marker) string {
+	for _, marker := range markers {
+		if slices.Contains(m.Values(marker.Key), strings.ToLower(marker.Value)) ||
+			marker.OrLabel && strings.EqualFold(tree.String(m["labels"], marker.Key), marker.Value) {
+			return marker.String()
+		}
+	}
+	return ""
+}
+
+// Has reports whether any of the markers is set.
+func (m Metadata) Has(markers ...Marker) bool { return m.Find(markers...) != "" }

@@ -1,0 +1,61 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// side picks the objects of a target before or after the change, and then the others.
+type side func(manifest.Target) (own, other []*manifest.Object)
+
+func oldSide(target manifest.Target) (own, other []*manifest.Object) { return target.Old, target.New }
+func newSide(target manifest.Target) (own, other []*manifest.Object) { return target.New, target.Old }
+
+// catalog finds CRDs in the target itself, then in the other targets of its cluster, then among those given.
+// One that only the other side has comes last: it is the best guess at what the cluster holds.
+func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
+	return crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
+		var likely, unlikely [][]*manifest.Object
+		for _, source := range append([]*Target{t}, t.Cluster.Targets...) {
+			own, other := pick(source.Target)
+			likely, unlikely = append(likely, own, source.Context), append(unlikely, other)
+		}
+		for _, objects := range slices.Concat(likely, [][]*manifest.Object{given}, unlikely) {
+			if found := findCRD(objects, kind); found != nil {
+				return found
+			}
+		}
+		return nil
+	})
+}
+
+// findCRD parses as few definitions as it can, since they run to megabytes.
+func findCRD(objects []*manifest.Object, kind schema.GroupKind) manifest.Fields {
+	var candidates []*manifest.Object
+	for _, o := range slices.Backward(objects) {
+		if o.Kind != kube.CRD.Kind {
+			continue
+		}
+		if _, group, _ := strings.Cut(o.Name, "."); group == kind.Group && bytes.Contains(o.Text, []byte(kind.Kind)) {
+			candidates = append(candidates, o)
+		}
+	}
+	stem := strings.TrimSuffix(strings.ToLower(kind.Kind), "y")
+	distance := func(o *manifest.Object) int { return len(strings.TrimPrefix(o.Name, stem)) }
+	slices.SortStableFunc(candidates, func(a, b *manifest.Object) int { return cmp.Compare(distance(a), distance(b)) })
+	for _, candidate := range candidates {
+		if fields := Peek(candidate); tree.String(fields, "spec", "names", "kind") == kind.Kind {
+			return fields
+		}
+	}
+	return nil
+}

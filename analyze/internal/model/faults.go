@@ -1,0 +1,55 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+// CausingFaults leaves out the faults on unedited fields, where an edited field forces a replacement anyway.
+func (e *Edit) CausingFaults() []apply.Fault {
+	edited := lists.Filter(e.Faults, func(fault apply.Fault) bool {
+		return slices.ContainsFunc(e.Changes, func(c Change) bool { return tree.Crosses(c.Path, fault.Path) })
+	})
+	if e.Impact == Replace && slices.ContainsFunc(edited, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }) {
+		return edited
+	}
+	return e.Faults
+}
+
+// Blamed returns the changes to a fault's field or, if it has none, the nearest ones. They point into Changes.
+func (e *Edit) Blamed(fault apply.Fault) []*Change {
+	var found []*Change
+	for depth := len(fault.Path); depth >= 0 && len(found) == 0; depth-- {
+		for i := range e.Changes {
+			if c := &e.Changes[i]; c.Impact != Ignored && tree.Crosses(c.Path, fault.Path[:depth]) {
+				found = append(found, c)
+			}
+		}
+		if e.HadAlready(fault) || fault.Cause == apply.TooLarge {
+			break
+		}
+	}
+	return found
+}
+
+// numbers are the sizes and lengths in a message, which can differ while the fault stays.
+var numbers = regexp.MustCompile(`\d+`)
+
+// HadAlready reports whether the old manifest was refused for the same reason.
+func (e *Edit) HadAlready(fault apply.Fault) bool {
+	return slices.ContainsFunc(e.OldFaults, func(old apply.Fault) bool {
+		return old.Cause == fault.Cause && old.Path.String() == fault.Path.String() &&
+			numbers.ReplaceAllString(old.Message, "") == numbers.ReplaceAllString(fault.Message, "")
+	})
+}
+
+// NeedsDeletion reports whether the object must be deleted to take the edit. It is false where
+// another edit to the manifest clears every refusal.
+func (e *Edit) NeedsDeletion() bool {
+	return e.Impact == Replace && (e.Handling.RecreatedBy != "" || len(e.Faults) == 0 ||
+		slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable && fault.Fix == "" }))
+}

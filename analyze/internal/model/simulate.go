@@ -1,0 +1,143 @@
+package model
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze/internal/applier"
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/diff"
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
+	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// simulate fills in an edit. Its error is a manifest that cannot be parsed, or a crash.
+func simulate(e *Edit) (err error) {
+	defer crash.Catch(&err)
+	if e.state != differs {
+		return nil
+	}
+	if err := readManifests(e); err != nil || e.state != differs {
+		return err
+	}
+	server := e.Target.server
+	e.Handling = applier.HandlingOf(e.Target.Delivery, e.ForApplier())
+	switch {
+	case e.New == nil:
+		e.Before, e.Impact = server.Store(e.OldFields, e.ID.Namespace), Delete
+		readWorkloads(e)
+	case e.Handling.SkippedBy != "" && e.Old != nil && e.PreviousName == "":
+		e.Before = server.Store(e.OldFields, e.ID.Namespace)
+		e.After, e.Impact, e.Dropped = e.Before, Ignored, skippedEdits(e)
+		readWorkloads(e)
+		e.Changes = listChanges(e)
+	default:
+		request := requestFor(e)
+		e.Outcome = server.Apply(request)
+		if e.PreviousName != "" {
+			e.Before = server.Store(e.OldFields, e.ID.Namespace)
+		}
+		if e.Verdict != apply.Accepted && e.Target.Version.Assumed {
+			e.AcceptedIn = releaseThatAccepts(e, request)
+		}
+		e.UnknownValues = changedUnknowns(e, request.Unknown)
+		readWorkloads(e)
+		classify(e)
+	}
+	return nil
+}
+
+func readWorkloads(e *Edit) {
+	e.before, e.after = workload.Of(e.ID.GroupKind, e.Before), workload.Of(e.ID.GroupKind, e.After)
+}
+
+// readManifests parses both manifests, and sets the edit's state if there is nothing to simulate.
+func readManifests(e *Edit) (err error) {
+	if e.Old != nil && e.New != nil && bytes.Equal(e.Old.Text, e.New.Text) && !e.Target.Comparison.Exhaustive {
+		e.state = sameFields
+		return nil
+	}
+	if e.OldFields, err = fieldsOf(e.Old); err != nil {
+		return err
+	}
+	if e.NewFields, err = fieldsOf(e.New); err != nil {
+		return err
+	}
+	if e.Old != nil && e.New != nil {
+		revertIgnored(e)
+	}
+	switch {
+	case e.New == nil && isMadeByCluster(e):
+		e.state = external
+	case tree.Equal(e.OldFields, e.NewFields):
+		e.state = sameFields
+	}
+	return nil
+}
+
+func fieldsOf(object *manifest.Object) (manifest.Fields, error) {
+	if object == nil {
+		return nil, nil
+	}
+	fields, err := object.Source.Fields()
+	return withoutSOPS(fields), err
+}
+
+func revertIgnored(e *Edit) {
+	for _, field := range e.Target.Comparison.Ignore {
+		if !field.appliesTo(e.ID.Kind) {
+			continue
+		}
+		// The walk is backward, so that taking out one item does not move those still to be visited.
+		for _, path := range slices.Backward(slices.Concat(field.Pattern.Find(e.OldFields), field.Pattern.Find(e.NewFields))) {
+			old := tree.Lookup(e.OldFields, path)
+			if e.NewFields = tree.With(e.NewFields, path, old); old != nil && !tree.Has(e.NewFields, path) {
+				e.OldFields = tree.With(e.OldFields, path, nil)
+			}
+		}
+	}
+}
+
+func requestFor(e *Edit) apply.Request {
+	request := apply.Request{
+		Old: e.OldFields, New: e.NewFields, Namespace: e.ID.Namespace,
+		Mode: e.Handling.Mode, ForceConflicts: e.Handling.ForceConflicts,
+		Subresource: e.Target.Comparison.Subresource,
+		Unknown:     unknownPaths(e),
+	}
+	if e.PreviousName != "" {
+		request.Old = nil
+	}
+	if e.New.Name == "" && e.New.GenerateName != "" {
+		// The server keeps this much of the prefix, and adds five characters.
+		const longestPrefix = 58
+		name := e.New.GenerateName[:min(len(e.New.GenerateName), longestPrefix)] + "xxxxx"
+		request.New = tree.With(e.NewFields, tree.Path("metadata", "name"), name)
+	}
+	return request
+}
+
+// releaseThatAccepts tries only the oldest and the newest release, since a check that comes or goes stays so.
+func releaseThatAccepts(e *Edit, request apply.Request) release.Minor {
+	for _, minor := range []release.Minor{release.Newest, release.OldestModelled} {
+		if minor != e.Target.Version.Release && e.Target.serverOf(minor, minor).Accepts(request, e.Outcome) {
+			return minor
+		}
+	}
+	return 0
+}
+
+// skippedEdits lists every edit to an object that the applier does not write at all.
+func skippedEdits(e *Edit) []apply.Drop {
+	return lists.Map(writtenDifferences(e), func(d diff.Difference) apply.Drop {
+		return apply.Drop{
+			Path: d.Path, Old: d.Old, New: d.New,
+			Reason: "the applier skips this object, because of " + e.Handling.SkippedBy,
+			Fix:    "if the existing object should change, edit it in the cluster, or change that annotation",
+		}
+	})
+}

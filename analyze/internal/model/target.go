@@ -1,0 +1,127 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/analyze/internal/applier"
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Target is a set of objects that is applied as one unit.
+type Target struct {
+	// Target is the input, with the Delivery that the settings choose.
+	manifest.Target
+	Comparison *Comparison
+	Cluster    *Cluster
+	Version    KubeVersion
+	// OldCRDs are in force before the change, and NewCRDs after it.
+	OldCRDs, NewCRDs *crd.Catalog
+
+	// Edits are the objects whose manifests differ, in the order of their IDs.
+	Edits []*Edit
+	// Unchanged are the objects whose manifests do not.
+	Unchanged []Object
+	// External are the objects that are taken to be in the cluster, and that this target does not apply.
+	External []Object
+
+	// shown is the delivery that the repository shows.
+	shown  manifest.Delivery
+	server *apply.Server
+	byID   func() map[kube.ID]Object
+	byKind parallel.Memo[schema.GroupKind, []Object]
+}
+
+func newTarget(c *Comparison, cluster *Cluster, input manifest.Target, settings Settings) *Target {
+	t := &Target{Target: input, Comparison: c, Cluster: cluster, Version: settings.Version, shown: input.Delivery}
+	t.Delivery = applier.Choose(input.Delivery, settings.Applier)
+	t.OldCRDs, t.NewCRDs = t.catalog(oldSide, settings.CRDs), t.catalog(newSide, settings.CRDs)
+	t.server = t.serverOf(t.Version.Release, t.Version.Binary)
+	t.byID = sync.OnceValue(t.index)
+	return t
+}
+
+func (t *Target) serverOf(minor, binary release.Minor) *apply.Server {
+	return apply.NewServer(apply.Config{Release: minor, Binary: binary, OldCRDs: t.OldCRDs, NewCRDs: t.NewCRDs})
+}
+
+// finish takes out the edits that turned out to be none, and sorts the rest.
+func (t *Target) finish() {
+	t.Edits = slices.DeleteFunc(t.Edits, func(e *Edit) bool {
+		switch e.state {
+		case sameFields:
+			t.Unchanged = append(t.Unchanged, Object{ID: e.ID, Manifest: e.New})
+		case external:
+			t.External = append(t.External, Object{ID: e.ID, Manifest: cmp.Or(e.Old, e.New)})
+		}
+		return e.state != differs
+	})
+	slices.SortStableFunc(t.Edits, func(a, b *Edit) int { return a.ID.Compare(b.ID) })
+}
+
+func (t *Target) index() map[kube.ID]Object {
+	index := make(map[kube.ID]Object, len(t.Unchanged)+len(t.Edits))
+	for _, o := range slices.Concat(t.External, t.Unchanged) {
+		index[o.ID] = o
+	}
+	for _, e := range t.Edits {
+		index[e.OldID()], index[e.ID] = e.Object(), e.Object()
+	}
+	return index
+}
+
+// Find returns the object with an ID on either side, or the zero Object.
+func (t *Target) Find(id kube.ID) Object { return t.byID()[id] }
+
+// OfKind returns the objects of a kind on either side, in the order of their IDs. Callers share the list.
+func (t *Target) OfKind(kind schema.GroupKind) []Object {
+	return t.byKind.Get(kind, func() []Object {
+		isOfKind := func(o Object) bool { return o.ID.GroupKind == kind }
+		found := slices.Concat(lists.Filter(t.Unchanged, isOfKind), lists.Filter(t.External, isOfKind), lists.Filter(lists.Map(t.Edits, (*Edit).Object), isOfKind))
+		SortByID(found)
+		return found
+	})
+}
+
+// Stored returns an object as the cluster holds it before the change, and once all of the change is in place.
+// Each is nil where there is no such object.
+func (t *Target) Stored(o Object) (before, after manifest.Fields) {
+	switch {
+	case !o.Exists():
+		return nil, nil
+	case o.Edit != nil:
+		return o.Edit.Before, o.Edit.Final()
+	}
+	fields := Peek(o.Manifest)
+	if fields == nil {
+		return nil, nil
+	}
+	stored := t.server.Store(withoutSOPS(fields), o.ID.Namespace)
+	return stored, stored
+}
+
+// Successor returns an API version that the target's cluster serves in place of gvk, or "".
+func (t *Target) Successor(gvk schema.GroupVersionKind) string {
+	if next, exists := release.Replacement(gvk, t.Version.Release); exists {
+		return next.GroupVersion().String() + phrase.When(next.Kind != gvk.Kind, " "+next.Kind)
+	}
+	best := ""
+	if definition, defined := t.NewCRDs.Lookup(gvk.GroupKind()); defined {
+		for _, v := range definition.Versions {
+			if v.Served && !v.Deprecated && (best == "" || v.Storage) {
+				best = gvk.Group + "/" + v.Name
+			}
+		}
+	}
+	return best
+}

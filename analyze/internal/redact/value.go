@@ -1,0 +1,207 @@
+package redact
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/secret"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Short strings turn up everywhere by chance, so hiding them would garble a report and give them away.
+const (
+	// shortestValue is the least length at which a field that equals a Secret's value is hidden.
+	shortestValue = 4
+	// shortestPart is the least length at which a value is hidden inside a longer text, and
+	// shortestWord the same for a value of small letters alone.
+	shortestPart, shortestWord = 6, 8
+	// shortestLine is the least length at which one line of a value, as of a private key, is hidden by itself.
+	shortestLine = 16
+)
+
+// secrets are the values of the Secrets in a change.
+type secrets struct {
+	// values has each value, both plain and in base64.
+	values map[string]bool
+	// all has the plain values, and changed those that only one side of a target has.
+	all, changed corpus
+	// replacer is nil if there is nothing to replace.
+	replacer *strings.Replacer
+}
+
+// variable is a value that Flux will fill in from elsewhere.
+var variable = regexp.MustCompile(`^\$\{\w+\}$`)
+
+// entry is one key of a Secret.
+type entry struct{ key, value string }
+
+func collect(targets []manifest.Target) *secrets {
+	s := &secrets{values: map[string]bool{}}
+	// Names and keys are in every report, so a Secret that repeats one cannot make it secret.
+	public, strayKeys := map[string]bool{"true": true, "false": true}, []string{}
+	for _, target := range targets {
+		before, after := entriesOf(target.Old, target.Context), entriesOf(target.New, target.Context)
+		sides := map[entry]int{}
+		for side, entries := range [][][]entry{before, after} {
+			for _, ofOne := range entries {
+				stray := strayKeysOf(ofOne)
+				strayKeys = append(strayKeys, stray...)
+				for _, e := range ofOne {
+					sides[e] |= 1 << side
+					public[e.key] = public[e.key] || !slices.Contains(stray, e.key)
+				}
+			}
+		}
+		for e, on := range sides {
+			if !target.Delivery.Substitutes || !variable.MatchString(e.value) {
+				s.add(e.value, on != 0b11)
+			}
+		}
+	}
+	if len(s.values)+len(strayKeys) == 0 {
+		return s
+	}
+	for _, target := range targets {
+		for _, object := range slices.Concat(target.Old, target.New) {
+			for _, name := range []string{object.Name, object.Namespace} {
+				if s.values[name] {
+					public[name] = true
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(s.values, func(value string, _ bool) bool { return public[value] || len(value) < shortestValue })
+	s.replacer = newReplacer(slices.Collect(maps.Keys(s.values)), strayKeys)
+	return s
+}
+
+func (s *secrets) add(value string, changed bool) {
+	if value == "" {
+		return
+	}
+	s.values[value], s.values[strings.TrimSpace(value)] = true, true
+	s.values[base64.StdEncoding.EncodeToString([]byte(value))] = true
+	for line := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = strings.TrimSpace(line); len(line) >= shortestLine && !strings.ContainsAny(line, " \t") {
+			s.values[line] = true
+		}
+	}
+	if s.all.add(value); changed {
+		s.changed.add(value)
+	}
+}
+
+// entriesOf returns the keys of each Secret, with their plain values. It reads the manifests, which may be invalid.
+func entriesOf(objects ...[]*manifest.Object) [][]entry {
+	var found []*manifest.Object
+	for _, list := range objects {
+		found = append(found, lists.Filter(list, func(o *manifest.Object) bool { return secret.IsKind(o.Kind) })...)
+	}
+	return parallel.Map(found, func(object *manifest.Object) (entries []entry) {
+		fields := model.Peek(object)
+		for _, section := range []string{"data", "stringData"} {
+			for key, value := range tree.Map(fields, section) {
+				text, isText := value.(string)
+				if !isText && value != nil {
+					text = tree.JSON(value)
+				} else if plain, err := base64.StdEncoding.DecodeString(text); section == "data" && err == nil {
+					text = string(plain)
+				}
+				entries = append(entries, entry{key, text})
+			}
+		}
+		return entries
+	})
+}
+
+var usualKey = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*|\.?[a-z]+(?:[-_.A-Z][a-z]+)*)$`)
+
+// strayKeysOf returns the keys of a Secret that may be part of a value. kustomize takes every line of an
+// env file for a key, so a value of several lines leaves keys that are invalid, or that have no value.
+func strayKeysOf(entries []entry) (stray []string) {
+	isInvalid := func(e entry) bool { return len(validation.IsConfigMapKey(e.key)) > 0 }
+	garbled := slices.ContainsFunc(entries, isInvalid)
+	for _, e := range entries {
+		if isInvalid(e) || strings.Trim(e.value, `="'`) == "" && (garbled || len(e.key) >= 2*shortestLine || !usualKey.MatchString(e.key)) {
+			stray = append(stray, e.key)
+		}
+	}
+	return stray
+}
+
+func newReplacer(values, strayKeys []string) *strings.Replacer {
+	covers := map[string]string{}
+	for _, value := range values {
+		if len(value) >= shortestWord || len(value) >= shortestPart && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLower(r) }) {
+			// A message may give the value in quotes, with escapes.
+			quoted := strconv.Quote(value)
+			covers[value], covers[quoted[1:len(quoted)-1]] = fingerprint.Hidden, fingerprint.Hidden
+		}
+	}
+	for _, key := range strayKeys {
+		for _, section := range []string{"data", "stringData"} {
+			covers[tree.Path(section, key).String()] = section + "." + fingerprint.Hidden
+		}
+		if len(key) >= shortestValue {
+			covers[key] = fingerprint.Hidden
+		}
+	}
+	// The replacer prefers the earlier of two that match, so a value goes before its own parts.
+	var pairs []string
+	for _, text := range slices.SortedFunc(maps.Keys(covers), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		pairs = append(pairs, text, covers[text])
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func (s *secrets) replace(text string) string {
+	if s.replacer == nil {
+		return text
+	}
+	return s.replacer.Replace(text)
+}
+
+// hideIn hides the Secrets' values in the strings and keys of a field's value.
+func (s *secrets) hideIn(value tree.Value, cover string) tree.Value {
+	if s.replacer == nil {
+		return value
+	}
+	switch value := value.(type) {
+	case string:
+		if s.values[value] {
+			return cover
+		}
+		return s.replace(value)
+	case int64:
+		if text := strconv.FormatInt(value, 10); len(text) >= shortestPart && s.values[text] {
+			return cover
+		}
+	case manifest.Fields:
+		fields := make(manifest.Fields, len(value))
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fields[s.replace(key)] = s.hideIn(value[key], cover)
+		}
+		return fields
+	}
+	return mapChildren(value, func(_ string, child tree.Value) tree.Value { return s.hideIn(child, cover) })
+}
+
+// mayShow reports whether a line of a file may show a Secret's value, or what one is made of.
+func (s *secrets) mayShow(line string) bool {
+	return s.replacer != nil && (s.replace(line) != line || slices.ContainsFunc(scalar.FindAllString(line, -1), func(word string) bool {
+		return s.values[word] || len(word) >= shortestValue && s.isFilledFrom(word)
+	}))
+}

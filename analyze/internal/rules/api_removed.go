@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/kube"
+)
+
+func init() {
+	register(Rule{
+		ID: "api-removed", Severity: Error,
+		Summary: "The cluster does not serve the API version",
+		Description: "The version has been removed, is not there yet, or is off by default; or the kind's CRD does not serve it. " +
+			"Where no version was given and some release from 1.31 on serves it, the finding is a warning.",
+		Remedy:       "Move the object to the version that the finding names. Its fields may differ.",
+		CheckEdit:    checkRemoved,
+		CheckUpgrade: checkRemovedAfterUpgrade,
+	})
+}
+
+func checkRemoved(p *Pass, e *model.Edit) {
+	if users := relations.UsersOfVersions(e, func(v *crd.Version) bool { return v == nil || !v.Served }); len(users) > 0 {
+		p.Report(aboutVersionUsers(e, "stops serving", users))
+		return
+	}
+	index := slices.IndexFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause == apply.NotServed })
+	if index < 0 {
+		return
+	}
+	fault, gvk := e.Faults[index], kube.VersionOf(e.New)
+	why := fault.Path.String() + " " + fault.Message
+	if api, builtIn := release.Lookup(gvk); builtIn {
+		why = e.New.APIVersion + " " + whyNotServed(p.Target.Version, api)
+	}
+	f := aboutAPIVersion(e.Object()).saying("%s will be refused: %s", e.ID, why).
+		advising(cmp.Or(moveAdvice(p.Target, gvk), fault.Fix, "correct apiVersion and kind, or remove the object"))
+	if e.HadAlready(fault) {
+		p.Report(f.withSeverity(Note))
+	} else {
+		p.Report(f.ifVersionAssumed(e))
+	}
+}
+
+func checkRemovedAfterUpgrade(p *UpgradePass) {
+	p.EachObject(func(target *model.Target, o model.Object) {
+		gvk := kube.VersionOf(o.Manifest)
+		fate, builtIn := p.Plan.Fate(gvk)
+		if !builtIn || target.Version.Availability(fate.API) == release.Served {
+			return
+		}
+		advice := moveAdvice(target, gvk)
+		if !fate.Interim.Empty() {
+			advice = fmt.Sprintf("move it to %s before %s, and then to %s", fate.Interim.GroupVersion(), fate.API.Removed, fate.Replacement.GroupVersion())
+		}
+		p.Report(target, aboutAPIVersion(o).saying("%s uses %s, which %s", o.ID, o.Manifest.APIVersion, whyNotServed(target.Version, fate.API)).advising(advice))
+	})
+}
+
+func whyNotServed(version model.KubeVersion, api release.API) string {
+	switch version.Availability(api) {
+	case release.NotYetThere:
+		return fmt.Sprintf("is not served before Kubernetes %s", api.Introduced)
+	case release.OffByDefault:
+		return fmt.Sprintf("is off by default in Kubernetes %s", version.Binary)
+	}
+	return fmt.Sprintf("was removed in Kubernetes %s", api.Removed)
+}
+
+func moveAdvice(target *model.Target, gvk schema.GroupVersionKind) string {
+	if next := target.Successor(gvk); next != "" {
+		return "move it to " + next + "; its fields may differ"
+	}
+	if _, builtIn := release.Lookup(gvk); builtIn {
+		return fmt.Sprintf("Kubernetes %s serves no replacement by default, so do without the object", target.Version.Release)
+	}
+	// A group without a dot is a mistyped built-in one.
+	for _, api := range slices.Backward(release.APIs()) {
+		if api.Kind == gvk.Kind && api.ServedIn(target.Version.Release) && !strings.Contains(gvk.Group, ".") {
+			return "write apiVersion: " + api.GroupVersionKind().GroupVersion().String()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+)
+
+func init() {
+	register(Rule{
+		ID: "crd-breaking", Severity: Warning,
+		Summary: "A CRD change can refuse or prune objects that were valid",
+		Description: "The server accepts a stricter schema without looking at existing objects. A removed field is then " +
+			"pruned from them, and a new requirement or a narrower limit refuses them when they are next created or edited there.",
+		Remedy:    "Check the objects in the cluster against the new schema, or make the change in a new version.",
+		CheckEdit: checkBreaking,
+	})
+}
+
+func checkBreaking(p *Pass, e *model.Edit) {
+	if e.ID.GroupKind != kube.CRD || e.Impact != model.Update {
+		return
+	}
+	breaks := crd.Breaking(e.OldFields, e.NewFields)
+	if len(breaks) == 0 {
+		return
+	}
+	f := about(e)
+	f.At = e.At(breaks[0].Path)
+	for i, b := range breaks {
+		f.Evidence = append(f.Evidence, fact(b.Path.String(), nil, nil))
+		if i > 0 {
+			f.seeAlso(e.At(b.Path), "%s", b.Message)
+		}
+	}
+	more := phrase.When(len(breaks) > 1, " (and "+phrase.Counted(len(breaks)-1, "more such change")+")")
+	p.Report(f.saying("%s can break existing objects: %s%s", e.ID, breaks[0].Message, more).
+		advising("make the change in a new version, or first check the objects in the cluster:", remedy.Kubectl("", "get", e.ID.Name, "-A", "-o", "yaml")))
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/storage"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+)
+
+func init() {
+	register(Rule{
+		ID: "data-loss", Severity: Error,
+		Summary: "The change deletes something that holds data",
+		Description: "A claim, volume, Namespace or CRD is deleted or must be replaced, or a StatefulSet whose retention policy " +
+			"says Delete is deleted or scaled down. The finding is a warning where the manifests show that the volume is " +
+			"retained, or where a whole target is retired and another has the same object. An object that the applier keeps loses nothing.",
+		Remedy:    "Keep the object or back its data up. If the loss is planned, accept the finding by its fingerprint.",
+		CheckEdit: checkDataLoss,
+	})
+}
+
+func checkDataLoss(p *Pass, e *model.Edit) {
+	loss := storage.LossOf(e)
+	if loss == nil {
+		return
+	}
+	var f Finding
+	if loss.Cause == storage.Deleted {
+		f = deletedData(e, loss)
+	} else {
+		f = deletedClaims(e, loss)
+	}
+	if !loss.IsCertain() {
+		f.Severity = Warning
+	}
+	p.Report(f)
+}
+
+func deletedData(e *model.Edit, loss *storage.Loss) Finding {
+	f, fate, advice := about(e), "is deleted", "keep it in the manifests"
+	if e.New != nil {
+		f, fate, advice = about(e, e.RefusedChanges()...), "must be deleted to take this change", "undo the edit"
+	}
+	switch {
+	case loss.Retained:
+		f.seeAlso(loss.RetainedAt, "the reclaim policy is Retain")
+		return f.saying("%s %s; the storage is retained, but nothing will use its data until it is bound again", e.ID, fate).
+			advising(advice + ", or bind the retained storage again afterwards")
+	case loss.SurvivesIn != "":
+		return f.saying("%s goes with its whole target, though %s still has it; a cluster that prunes the removed target loses %s", e.ID, loss.SurvivesIn, dataIn(e)).
+			advising("move any cluster that uses the removed target to another one first")
+	}
+	return f.saying("%s %s, and with it %s", e.ID, fate, dataIn(e)).advising(advice + ", or take a backup first")
+}
+
+func dataIn(e *model.Edit) string {
+	switch e.ID.GroupKind {
+	case kube.Claim:
+		return "the data on its volume"
+	case kube.Namespace:
+		return "everything in it, claims included"
+	case kube.CRD:
+		return "every " + crd.Define(e.Before).Kind.Kind + " in the cluster"
+	}
+	return "the data that it holds"
+}
+
+func deletedClaims(e *model.Edit, loss *storage.Loss) Finding {
+	retained := phrase.When(loss.Retained, "; their StorageClass retains the volumes")
+	if loss.Cause == storage.SetDeleted {
+		return about(e, e.RefusedChanges()...).saying("%s is deleted, and its retention policy (whenDeleted: Delete) deletes its claims%s", e.ID, retained).
+			advising("first apply whenDeleted: Retain on its own, or take a backup")
+	}
+	before, after := e.Workloads()
+	pods := before.PodsMissingFrom(after)
+	return about(e, append(e.ChangesAt(workload.ReplicasPath), e.ChangesAt(workload.FirstOrdinalPath)...)...).
+		saying("%s loses %s, and its retention policy (whenScaled: Delete) deletes %s claims%s",
+			e.ID, phrase.Counted(pods, "pod"), phrase.Plural(pods, "that pod's", "their"), retained).
+		advising("set whenScaled to Retain, or take a backup first")
+}

@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/storage"
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+func init() {
+	register(Rule{
+		ID: "expansion-unsupported", Severity: Warning,
+		Summary: "A claim grows, and its StorageClass does not allow expansion",
+		Description: "The cluster refuses to resize a claim unless its class has allowVolumeExpansion: true. Where the class " +
+			"is not in the manifests, there is no finding, and the update carries an assumption.",
+		Remedy:    "Allow expansion on the class, if its driver supports that, or move the data to a larger claim.",
+		CheckEdit: checkExpansion,
+	})
+}
+
+func checkExpansion(p *Pass, e *model.Edit) {
+	if !storage.Grows(e) {
+		return
+	}
+	claim := storage.Claim(e.After)
+	if !storage.ForbidsExpansion(p.Target, claim) {
+		return
+	}
+	was, now, _ := storage.Resize(storage.Claim(e.Before), claim)
+	f, class := about(e, e.ChangesAt(storage.SizePath)...), storage.ClassOf(p.Target, claim)
+	f.seeAlso(class.At(tree.Path("allowVolumeExpansion")), "the class is defined here")
+	p.Report(f.saying("%s grows from %s to %s, but %s does not allow expansion", e.ID, was, now, class.ID).
+		advising("set allowVolumeExpansion: true on the class, if its driver can resize, or copy the data to a new, larger claim"))
+}

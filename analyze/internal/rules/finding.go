@@ -1,0 +1,170 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/redact"
+	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+// Finding is what a rule reports. Start one with [about], and complete it with [Finding.saying] and
+// [Finding.advising]. Its places are looked up, and its values redacted, only when the result is made.
+type Finding struct {
+	// Rule and Target are set by Report, and so is Severity where the rule leaves it empty.
+	Rule     ID
+	Target   *model.Target
+	Severity Severity
+
+	// Subject is the object that the finding is about, and At the line that a user would edit.
+	Subject model.Object
+	At      model.Place
+	// Message is one clause without a full stop. A warning or an error needs a Fix too.
+	Message string
+	Fix     remedy.Fix
+	Related []Related
+
+	// Evidence and CausedBy go into the fingerprint, beside the rule and the subject.
+	// Users store fingerprints, so what a released rule puts here must stay as it is.
+	Evidence []Evidence
+	// CausedBy is the edited object, where the subject may be another.
+	CausedBy model.Object
+	// SameEverywhere says that equal evidence makes it the same finding in another target, wherever it is written.
+	SameEverywhere bool
+}
+
+// Evidence is a field with its values. Its Name is the field's path, or a constant for a fact that has none.
+type Evidence struct {
+	Name string
+	redact.Field
+}
+
+// Related is another place that the finding is about. Without a message it is not shown, but filters see it.
+type Related struct {
+	model.Place
+	Message string
+}
+
+// about starts a finding that some changes of an edit cause. They are its evidence, and it stands
+// at the first that the user wrote. With no changes, it stands at the start of the object.
+func about(e *model.Edit, changes ...model.Change) Finding {
+	f := Finding{Subject: e.Object(), At: e.At(nil)}
+	for _, c := range changes {
+		f.Evidence = append(f.Evidence, Evidence{c.Path.String(), redact.Field{Edit: e, Path: c.Path, Old: c.Old, New: c.New}})
+	}
+	if len(changes) > 0 {
+		written := slices.IndexFunc(changes, func(c model.Change) bool { return !c.Defaulted })
+		f.At = e.At(changes[max(written, 0)].Path)
+	}
+	return f
+}
+
+// fact is evidence that is no changed field.
+func fact(name string, was, now tree.Value) Evidence {
+	return Evidence{name, redact.Field{Old: was, New: now}}
+}
+
+// aboutOther starts a finding about a subject that another object's edit affects. It stands at the line that
+// changed. A deletion leaves no such line, so the finding then stands at fallback.
+func aboutOther(subject model.Object, cause relations.Cause, fallback model.Place) Finding {
+	f := Finding{Subject: subject, At: fallback}
+	if cause.Edit == nil {
+		return f
+	}
+	caused := about(cause.Edit, cause.Changes...)
+	f.Evidence, f.CausedBy = caused.Evidence, cause.Edit.Object()
+	if cause.Edit.New == nil {
+		f.Related = []Related{{cause.Edit.At(nil), cause.Edit.ID.String() + " was defined here, before this change"}}
+	} else {
+		f.At = caused.At
+	}
+	return f
+}
+
+// aboutSelector starts a finding about the owner of a selector.
+func aboutSelector(r *relations.Relations, s relations.Selection, cause relations.Cause) Finding {
+	return aboutOther(r.Object(s.Owner), cause, r.At(s.Owner, s.Path))
+}
+
+// aboutFaults starts a finding at the field that the server names, and returns the changes that it is blamed on.
+func aboutFaults(e *model.Edit, faults []apply.Fault) (Finding, []model.Change) {
+	var blamed []*model.Change
+	for _, fault := range faults {
+		blamed = append(blamed, e.Blamed(fault)...)
+	}
+	changes := lists.Map(lists.Distinct(blamed), func(c *model.Change) model.Change { return *c })
+	f := about(e, changes...)
+	f.Evidence = append(f.Evidence, fact(faults[0].Path.String(), nil, nil))
+	// A missing field has no line, and neither has one that only the stored object holds.
+	if at := e.At(faults[0].Path); len(changes) == 0 || tree.Has(e.NewFields, at.Path) && !f.At.Path.HasPrefix(at.Path) {
+		f.At = at
+	}
+	return f, changes
+}
+
+var apiVersionPath = tree.Path("apiVersion")
+
+// aboutAPIVersion starts a finding about the API version that an object is written in.
+func aboutAPIVersion(o model.Object) Finding {
+	return Finding{Subject: o, At: o.At(apiVersionPath), Evidence: []Evidence{fact(fingerprint.APIVersionField, nil, o.Manifest.APIVersion)}}
+}
+
+// aboutVersionUsers is the finding for an edit to a CRD that does something, such as "deprecates", to a version in use.
+func aboutVersionUsers(e *model.Edit, verb string, users []model.Object) Finding {
+	f, gvk := aboutAPIVersion(users[0]), kube.VersionOf(users[0].Manifest)
+	f.At = e.At(tree.Path("spec", "versions").NamedItem(0, "name", gvk.Version))
+	for _, user := range users {
+		f.seeAlso(user.At(apiVersionPath), "%s uses it here", user.ID)
+	}
+	ids := lists.Map(users, func(o model.Object) kube.ID { return o.ID })
+	return f.saying("%s %s %s, which %s still %s", e.ID, verb, gvk.Version, phrase.Series(ids), phrase.Plural(len(ids), "uses", "use")).
+		advising("in the same step, move the objects to " + cmp.Or(e.Target.Successor(gvk), "a version that stays"))
+}
+
+// saying sets the message. Put a manifest's values through [Pass.Quote].
+func (f Finding) saying(format string, args ...any) Finding {
+	f.Message = fmt.Sprintf(format, args...)
+	return f
+}
+
+// advising adds a line of advice to the fix, and then the commands that it leads up to.
+func (f Finding) advising(advice string, commands ...remedy.Command) Finding {
+	f.Fix = f.Fix.Say(advice).Run(commands...)
+	return f
+}
+
+// withFix adds a remedy of several steps.
+func (f Finding) withFix(fix remedy.Fix) Finding {
+	f.Fix = slices.Concat(f.Fix, fix)
+	return f
+}
+
+// withSeverity gives the finding another severity than its rule's.
+func (f Finding) withSeverity(severity Severity) Finding {
+	f.Severity = severity
+	return f
+}
+
+// ifVersionAssumed lowers a refusal that depends on a release which the user did not name.
+func (f Finding) ifVersionAssumed(e *model.Edit) Finding {
+	if e.AcceptedIn == 0 {
+		return f
+	}
+	return f.saying("%s (in Kubernetes %s, which is assumed; %s accepts it)", f.Message, e.Target.Version.Release, e.AcceptedIn).
+		advising("give the cluster's version with --kube-version for a firm answer").withSeverity(Warning)
+}
+
+// seeAlso adds a related place, unless the finding stands there itself.
+func (f *Finding) seeAlso(at model.Place, format string, args ...any) {
+	isHere := at.Object.ID == f.At.Object.ID && at.Path.HasPrefix(f.At.Path)
+	f.Related = append(f.Related, Related{at, phrase.When(!isHere, fmt.Sprintf(format, args...))})
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/kdiff/kdiff/analyze/internal/applier"
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/analyze/internal/storage"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func init() {
+	register(Rule{
+		ID: "immutable-field", Severity: Error,
+		Summary: "The server refuses the update, but would accept the object as a new one",
+		Description: "Some fields are fixed when an object is created: a selector, a StatefulSet's claim templates, a Job's " +
+			"pod template. An apply that changes one fails. So does one that leaves an old value behind which clashes with " +
+			"the new ones. The finding is a note where the applier recreates the object by itself and no data is lost, and " +
+			"a warning for a Job that may have been cleaned up already, or where only some releases refuse and no version was given.",
+		Remedy:    "Undo the edit, or recreate the object as the finding describes. A value left behind is cleared with an explicit null.",
+		CheckEdit: checkImmutable,
+	})
+}
+
+func checkImmutable(p *Pass, e *model.Edit) {
+	if e.Impact != model.Replace {
+		return
+	}
+	// Each part of the spec has a remedy of its own, unless the applier recreates the object anyway.
+	part := func(fault apply.Fault) string {
+		return phrase.When(e.Handling.RecreatedBy == "", fault.Path[:min(2, len(fault.Path))].String())
+	}
+	groups := lists.GroupBy(e.CausingFaults(), part)
+	for _, faults := range groups {
+		p.Report(refusedUpdate(e, faults))
+	}
+	switch raised := e.RefusedChanges(); {
+	case len(groups) > 0:
+	case len(raised) == 0:
+		p.Report(recreation(e, about(e, e.Changes...), "the applier never updates it in place"))
+	default:
+		p.Report(about(e, raised...).saying("%s will be replaced: %s", e.ID, raised[0].Cause).
+			advising("undo the edit or, if the replacement is planned, accept this finding"))
+	}
+}
+
+func refusedUpdate(e *model.Edit, faults []apply.Fault) Finding {
+	fault := faults[0]
+	f, changes := aboutFaults(e, faults)
+	why := fault.Path.String() + " " + fault.Message
+	if len(changes) > 0 && e.ID.GroupKind == kube.StatefulSet && fault.Path.HasPrefix(workload.ClaimTemplatesPath) {
+		why = changes[0].Path.String() + " changes, and claim templates cannot"
+	}
+	if len(faults) > 1 {
+		why += " (and " + phrase.Counted(len(faults)-1, "more field") + ")"
+	}
+	if e.Handling.RecreatedBy != "" {
+		return recreation(e, f, why)
+	}
+	f = f.saying("this apply will be refused for %s: %s", e.ID, why).withFix(remedy.ForRefusedUpdate(e, fault, changes))
+	if other := applier.ThatRecreates(e.ForApplier()); other != "" && e.Target.Delivery.Applier == manifest.ClientSide {
+		f = f.advising(fmt.Sprintf("its annotations make %s recreate it; if that is what applies it, give kdiff --applier %[1]s", other))
+	}
+	if e.ID.GroupKind == kube.Job && kinds.As[batchv1.Job](e.Before).Spec.TTLSecondsAfterFinished != nil {
+		f = f.saying("%s; that is, unless ttlSecondsAfterFinished has removed the Job by then", f.Message).withSeverity(Warning)
+	}
+	return f.ifVersionAssumed(e)
+}
+
+func recreation(e *model.Edit, f Finding, why string) Finding {
+	f = f.saying("%s will be deleted and recreated, because of %s: %s", e.ID, e.Handling.RecreatedBy, why)
+	loss := storage.LossOf(e)
+	if loss == nil {
+		return f.withFix(remedy.AfterRecreation(e)).withSeverity(Note)
+	}
+	if !loss.IsCertain() {
+		f.Severity = Warning
+	}
+	return f.saying("%s; that loses data", f.Message).advising("undo the edit, or back the data up first")
+}

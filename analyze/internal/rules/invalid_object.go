@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+func init() {
+	register(Rule{
+		ID: "invalid-object", Severity: Error,
+		Summary: "The server refuses the object, as an update and as a new one",
+		Description: "A field is unknown, has the wrong type, is missing, or has a value that validation refuses. " +
+			"The finding is a note where the old manifest had the same fault, and a warning where only some " +
+			"releases refuse and no version was given, or where a Service needs a cluster with IPv6.",
+		Remedy:    "Correct the field that the finding names.",
+		CheckEdit: checkInvalid,
+	})
+}
+
+func checkInvalid(p *Pass, e *model.Edit) {
+	if e.Impact != model.Invalid {
+		return
+	}
+	// One bad value, such as a label that is also in the selector, can be refused in several places.
+	type reason struct {
+		message, value, field string
+		old                   bool
+	}
+	for _, faults := range lists.GroupBy(e.Faults, func(fault apply.Fault) reason {
+		return reason{fault.Message, tree.JSON(tree.Lookup(e.NewFields, fault.Path)), fault.Path[max(len(fault.Path)-1, 0):].String(), e.HadAlready(fault)}
+	}) {
+		if faults[0].Cause != apply.NotServed {
+			p.Report(refusedObject(p, e, faults))
+		}
+	}
+}
+
+func refusedObject(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
+	fault := faults[0]
+	f, _ := aboutFaults(e, faults)
+	for _, other := range faults[1:] {
+		f.seeAlso(e.At(other.Path), "the same holds for %s", other.Path)
+	}
+	f = f.saying("%s will be refused: %s %s", e.ID, cmp.Or(fault.Path.String(), "it"), fault.Message).
+		withFix(remedy.Parse(cmp.Or(fault.Fix, correction(p, e, fault))))
+	if e.HadAlready(fault) {
+		return f.saying("%s (as before this change)", f.Message).withSeverity(Note)
+	}
+	// Dual-stack clusters are common, and a manifest that asks for one is seldom a slip.
+	if fault.Assumption != "" && e.ID.GroupKind == kube.Service && !fault.Path.HasPrefix(tree.Path("spec", "ports")) {
+		f = f.advising(fault.Assumption).withSeverity(Warning)
+	}
+	return f.ifVersionAssumed(e)
+}
+
+func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
+	was, hadValue := tree.At(e.OldFields, fault.Path)
+	now, hasValue := tree.At(e.NewFields, fault.Path)
+	wasScalar := was != nil && tree.Map(was) == nil && tree.List(was) == nil
+	switch {
+	case fault.Cause == apply.UnknownField:
+		return "check the field's spelling and indentation, or remove it"
+	case fault.Cause == apply.WrongType:
+		return "write the value in the form that the field takes"
+	case fault.Cause == apply.TooLarge:
+		return "apply it with --server-side, which needs no annotation"
+	case hadValue && !hasValue:
+		return "put the field back"
+	case !hasValue:
+		return "set " + fault.Path.String()
+	case wasScalar && !tree.Equal(was, now):
+		if old := p.Quote(e, fault.Path, was); old != fingerprint.Hidden {
+			return "correct the value, or put " + old + " back"
+		}
+	}
+	return "change the field to meet that rule, or undo the edit"
+}

@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/analyze/internal/diff"
+	"github.com/kdiff/kdiff/analyze/internal/installer"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func init() {
+	register(Rule{
+		ID: "not-analysed", Severity: Note,
+		Summary: "Something changed that kdiff cannot see into",
+		Description: "A remote base, a chart that is not on disk, a plugin, an encrypted value or an unresolved variable is part " +
+			"of the change. kdiff analyses the rest, and does not call this part safe.",
+		Remedy:       "Render the missing part yourself and give kdiff the result, as the finding describes.",
+		CheckEdit:    checkUnseenEdit,
+		CheckTarget:  checkUnseenParts,
+		CheckUpgrade: checkUnseenInUpgrade,
+	})
+}
+
+func checkUnseenEdit(p *Pass, e *model.Edit) {
+	if len(e.UnknownValues) > 0 {
+		p.Report(unknownValues(e))
+	}
+	if f, installs := unseenInstallation(p, e); installs {
+		p.Report(f)
+	}
+}
+
+func checkUnseenParts(p *Pass) {
+	for _, gap := range p.Target.Gaps {
+		p.Report(aboutGap(gap))
+	}
+	r := p.Relations()
+	for _, loss := range r.Losses {
+		if loss.Operator.Exists() {
+			f := aboutSelector(r, loss.Selection, loss.Cause)
+			f.seeAlso(loss.Operator.At(nil), "%s is defined here", loss.Operator.ID)
+			p.Report(f.saying("%s selects nothing in the manifests any more; it may select pods that %s makes", loss.Title(), loss.Operator.ID).
+				advising("after the apply, check that it does:", remedy.Kubectl(loss.Owner.Namespace, "get", "pods", "-l", loss.Labels.String())))
+		}
+	}
+}
+
+func aboutGap(gap manifest.Gap) Finding {
+	f := Finding{At: model.Place{Location: gap.Location}, Evidence: []Evidence{fact(gap.Location.File, nil, gap.Message)}}
+	return f.saying("%s", gap.Message).withFix(remedy.Parse(gap.Fix))
+}
+
+func unknownValues(e *model.Edit) Finding {
+	first := e.UnknownValues[0]
+	f := about(e, lists.Map(e.UnknownValues, func(d diff.Difference) model.Change { return model.Change{Difference: d} })...)
+	paths := lists.Map(e.UnknownValues, func(d diff.Difference) manifest.Path { return d.Path })
+	if model.IsEncrypted(first.Old) || model.IsEncrypted(first.New) {
+		return f.saying("%s has new ciphertext in %s, and kdiff cannot tell whether the value changes", e.ID, phrase.Series(paths)).
+			advising("compare the decrypted files:", "kdiff <(sops -d OLD.yaml) <(sops -d NEW.yaml)")
+	}
+	return f.saying("%s of %s %s on a variable whose value kdiff does not know", phrase.Series(paths), e.ID, phrase.Plural(len(paths), "depends", "depend")).
+		advising("define the variable in the repository, or substitute it first:", "kdiff <(envsubst <OLD.yaml) <(envsubst <NEW.yaml)")
+}
+
+// versionFields are where HelmReleases, sources and Applications name the version of what they install.
+var versionFields = []string{"version", "tag", "semver", "digest", "commit", "branch", "targetRevision"}
+
+func unseenInstallation(p *Pass, e *model.Edit) (Finding, bool) {
+	const helmUpgrade = "a Helm upgrade, whose workloads are not analysed"
+	compare := remedy.Say("render both sides and compare those:").
+		Run("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
+	isChart := installer.InstallsChart(e.ID.GroupKind)
+	if isChart && !e.Updates() && e.Impact != model.Invalid && (e.New != nil || e.Removes()) {
+		return about(e).saying("%s is %sinstalled, and its chart's objects are not analysed", e.ID, phrase.When(e.New == nil, "un")).
+			advising("helm template shows what the chart holds"), true
+	}
+	if e.ID.GroupKind != kube.Service && len(relations.ChangedParts(e)) > 0 {
+		user := p.ValuesUsers()[e.ID]
+		return about(e, e.Changes...).saying("%s gives %s new values: %s", e.ID, user.ID, helmUpgrade).withFix(compare), user.Exists()
+	}
+	changes := installer.UnseenChanges(e)
+	details := lists.Map(changes, func(c model.Change) string {
+		if strings.HasPrefix(c.Path[1].Field, "values") || !slices.Contains(versionFields, c.Path[len(c.Path)-1].Field) {
+			return "changes its " + c.Path[1].Field
+		}
+		return "goes from " + p.Quote(e, c.Path, cmp.Or(c.Old, "none")) + " to " + p.Quote(e, c.Path, cmp.Or(c.New, "none"))
+	})
+	if len(changes) == 0 {
+		return Finding{}, false
+	}
+	what := cmp.Or(phrase.When(isChart, helmUpgrade), "what it installs is not analysed")
+	return about(e, changes...).saying("%s %s: %s", e.ID, phrase.Series(details), what).withFix(compare), true
+}
+
+// checkUnseenInUpgrade says only once that charts hide their objects, however many there are.
+func checkUnseenInUpgrade(p *UpgradePass) {
+	for _, target := range p.Targets {
+		for _, gap := range target.Gaps {
+			p.Report(target, aboutGap(gap))
+		}
+	}
+	var first model.Object
+	var in *model.Target
+	others := -1
+	p.EachObject(func(target *model.Target, o model.Object) {
+		if installer.InstallsChart(o.ID.GroupKind) {
+			if others++; others == 0 {
+				first, in = o, target
+			}
+		}
+	})
+	if first.Exists() {
+		command := fmt.Sprintf("helm get manifest RELEASE | kdiff upgrade --from %s --to %s -", p.Plan.From.Binary, p.Plan.To.Binary)
+		p.Report(in, Finding{Subject: first, At: first.At(nil)}.
+			saying("the objects that %s installs are not checked%s", first.ID, phrase.When(others > 0, ", nor those of "+phrase.Counted(others, "more chart"))).
+			advising("check what is installed:", remedy.Command(command)))
+	}
+}

@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/kdiff/kdiff/analyze/internal/installer"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/redact"
+	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/upgrade"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Pass is what one rule sees of one target, and takes its findings. Passes run side by side.
+type Pass struct {
+	// Target has the edits, the unchanged objects, the cluster and its version.
+	Target *model.Target
+	*shared
+	reporter
+}
+
+// shared is the work that several rules need. Each part is done once for a target, when a rule first asks.
+// To add a part, write it in a package of its own, and give it a field here.
+type shared struct {
+	// Relations gives the selectors and references that the change affects.
+	Relations func() *relations.Relations
+	// Autoscaled gives the workloads whose replica count an autoscaler sets.
+	Autoscaled func() map[kube.ID]bool
+	// ValuesUsers gives, for a ConfigMap or Secret, an unchanged HelmRelease that takes values from it.
+	ValuesUsers func() map[kube.ID]model.Object
+
+	redactor *redact.Redactor
+}
+
+func newShared(target *model.Target, redactor *redact.Redactor) *shared {
+	return &shared{
+		Relations:   once(target, relations.Of),
+		Autoscaled:  once(target, relations.Autoscaled),
+		ValuesUsers: once(target, installer.ValuesUsers),
+		redactor:    redactor,
+	}
+}
+
+func once[T any](target *model.Target, compute func(*model.Target) T) func() T {
+	return sync.OnceValue(func() T { return compute(target) })
+}
+
+// Quote gives a value of an edit's field for a message: short, and hidden if it is a Secret's.
+func (p *Pass) Quote(e *model.Edit, path manifest.Path, value tree.Value) string {
+	const longest = 60
+	value, _ = p.redactor.Values(redact.Field{Edit: e, Path: path, Old: value})
+	text, isText := value.(string)
+	if !isText || text == "" {
+		text = tree.JSON(value)
+	}
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}
+
+// Report adds a finding.
+func (p *Pass) Report(f Finding) { p.report(p.Target, f) }
+
+// UpgradePass is what one rule sees of a cluster upgrade.
+type UpgradePass struct {
+	Upgrade
+	reporter
+}
+
+// Upgrade is a plan, with the manifests to check against it.
+type Upgrade struct {
+	Plan *upgrade.Plan
+	// Targets have no edits, and the version that the upgrade leads to.
+	Targets []*model.Target
+	// Nodes is the start of the file that lists the cluster's nodes, if there is one.
+	Nodes manifest.Location
+}
+
+// Report adds a finding about a target, or about the cluster itself if target is nil.
+func (p *UpgradePass) Report(target *model.Target, f Finding) { p.report(target, f) }
+
+// EachObject visits the objects of every target, in a fixed order.
+func (u Upgrade) EachObject(visit func(*model.Target, model.Object)) {
+	for _, target := range u.Targets {
+		objects := slices.Clone(target.Unchanged)
+		model.SortByID(objects)
+		for _, o := range objects {
+			visit(target, o)
+		}
+	}
+}
+
+type reporter struct {
+	rule     *Rule
+	findings []Finding
+}
+
+func (r *reporter) report(target *model.Target, f Finding) {
+	f.Rule, f.Target, f.Severity = r.rule.ID, target, cmp.Or(f.Severity, r.rule.Severity)
+	r.findings = append(r.findings, f)
+}

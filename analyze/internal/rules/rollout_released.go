@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/remedy"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func init() {
+	register(Rule{
+		ID: "rollout-released", Severity: Warning,
+		Summary: "An update that leaves the pod template alone can still replace pods",
+		Description: "Unpausing, lowering a partition and leaving OnDelete release any template change that was held back, " +
+			"which the manifests cannot show. Another ordinals.start removes pods at one end and adds pods at the other.",
+		Remedy:    "Check that the pods are on the current template already, or apply when a restart is welcome.",
+		CheckEdit: checkReleased,
+	})
+}
+
+func checkReleased(p *Pass, e *model.Edit) {
+	before, after := e.Workloads()
+	if !e.Updates() || e.Verdict != apply.Accepted || before.Idle || after.Idle {
+		return
+	}
+	released := func(path manifest.Path, how string) {
+		p.Report(about(e, e.ChangesAt(path)...).saying("%s %s, so pods that are still on an older template will be replaced", e.ID, how).
+			advising("apply when a restart is welcome, or first check that every pod is up to date:", remedy.KubectlOn(e.ID, "get", "-o", "jsonpath={.status}")))
+	}
+	switch {
+	case before.FirstOrdinal != after.FirstOrdinal:
+		p.Report(about(e, e.ChangesAt(tree.Path("spec", "ordinals"))...).
+			saying("%s numbers its pods from %d instead of %d: pods outside the new range are deleted, and new ones start on claims of their own",
+				e.ID, after.FirstOrdinal, before.FirstOrdinal).
+			advising("put " + workload.FirstOrdinalPath.String() + " back, unless the pods are meant to move"))
+	case e.Restarts || !after.Rolls():
+	case before.Paused:
+		released(tree.Path("spec", "paused"), "is no longer paused")
+	case before.OnDelete:
+		released(after.StrategyPath().Field("type"), "leaves OnDelete")
+	case after.Partition < before.Partition:
+		released(workload.PartitionPath, fmt.Sprintf("lowers its partition from %d to %d", before.Partition, after.Partition))
+	}
+}

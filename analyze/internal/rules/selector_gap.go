@@ -1,0 +1,31 @@
+package rules
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/graph"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+)
+
+func init() {
+	register(Rule{
+		ID: "selector-gap", Severity: Warning,
+		Summary: "A Service has no endpoints until new pods are ready",
+		Description: "The Service's new selector takes effect at once, and matches only pods of the new template, " +
+			"which have yet to start.",
+		Remedy:      "Take two steps: first give the pods the new labels beside the old ones, then change the selector.",
+		CheckTarget: checkSelectorGap,
+	})
+}
+
+func checkSelectorGap(p *Pass) {
+	r := p.Relations()
+	for _, s := range r.Selections {
+		if s.Owner.GroupKind != kube.Service || s.Same || len(s.Was) == 0 || len(s.Now) == 0 || len(r.Before.Select(s.Selector)) > 0 {
+			continue
+		}
+		f := aboutSelector(r, s, r.SelectorEdit(s))
+		f.seeAlso(r.At(s.Now[0], s.Now[0].LabelsPath), "the new pods get their labels here")
+		p.Report(f.saying("%s has no endpoints until new pods of %s are ready: no running pod matches its new selector", s.Owner.ID, phrase.Series(graph.IDs(s.Now))).
+			advising("take two steps: first roll out pods that both selectors match, then change the selector"))
+	}
+}

@@ -1,0 +1,92 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/redact"
+	"github.com/kdiff/kdiff/analyze/internal/storage"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// addResources lists a target's edits, worst first, and counts all its objects.
+func (a *analysis) addResources(result *Result, target *model.Target) {
+	edits := lists.Filter(target.Edits, func(e *model.Edit) bool { return a.options.filter.Keeps(target, e.Object()) })
+	for _, e := range edits {
+		result.Summary.add(Impact(e.Impact))
+	}
+	for _, o := range target.Unchanged {
+		if a.options.filter.Keeps(target, o) {
+			result.Summary.Unchanged++
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b *model.Edit) int { return b.Impact.Rank() - a.Impact.Rank() })
+	for _, resource := range parallel.Map(edits, a.resource) {
+		if version := target.Version.Release.String(); version != result.KubeVersion {
+			resource.KubeVersion = version
+		}
+		if target.Delivery.Applier != result.Applier {
+			resource.Applier = target.Delivery.Applier
+		}
+		result.Resources = append(result.Resources, resource)
+	}
+}
+
+func (a *analysis) resource(e *model.Edit) Resource {
+	return Resource{
+		Target: e.Target.Name, Cluster: e.Target.Cluster.Name, APIVersion: e.Object().Manifest.APIVersion, Kind: e.ID.Kind,
+		Namespace: e.ID.Namespace, Name: e.ID.Name, PreviousName: e.PreviousName, Impact: Impact(e.Impact),
+		Assumption: a.redactor.Text(strings.TrimSpace(e.Assumption + " " + storage.Assumption(e))), Remark: remark(e),
+		Location: a.redactor.Locate(e.At(nil)),
+		Changes:  lists.Map(e.Changes, func(c model.Change) Change { return a.change(e, c) }),
+	}
+}
+
+// remark says where the applier departs from what the impact suggests.
+func remark(e *model.Edit) string {
+	switch {
+	case e.Impact == model.Delete && e.Handling.KeptBy != "":
+		return "It stays in the cluster, because of " + e.Handling.KeptBy + "."
+	case e.Impact == model.Replace && e.Handling.RecreatedBy != "":
+		return "The applier recreates it, because of " + e.Handling.RecreatedBy + "."
+	}
+	return ""
+}
+
+func (a *analysis) change(e *model.Edit, c model.Change) Change {
+	// A whole item reads better as it was written than with every default filled in.
+	asWritten := func(stored tree.Value, written manifest.Fields) tree.Value {
+		if value := tree.Lookup(written, c.Path); tree.Map(stored) != nil && tree.Map(value) != nil {
+			return value
+		}
+		return stored
+	}
+	was, now := a.redactor.Values(redact.Field{Edit: e, Path: c.Path, Old: asWritten(c.Old, e.OldFields), New: asWritten(c.New, e.NewFields)})
+	return Change{
+		Path: a.redactor.Text(c.Path.String()), Old: was, New: now, Impact: Impact(c.Impact), Reason: a.redactor.Text(e.Reason(c)),
+		Defaulted: c.Defaulted, Reordered: c.Reordered, Label: a.labelChange(e, c), Location: a.redactor.Locate(e.At(c.Path)),
+	}
+}
+
+// labelChange returns nil for a change that is not to one label.
+func (a *analysis) labelChange(e *model.Edit, c model.Change) *LabelChange {
+	set, key := e.Label(c)
+	if set == "" {
+		return nil
+	}
+	label := &LabelChange{Key: a.redactor.Text(key), Set: LabelSet(set), Action: LabelOverwritten}
+	switch {
+	case c.Impact == model.Invalid && slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Path.HasPrefix(c.Path) }):
+		label.Action = LabelInvalid
+	case c.Old == nil:
+		label.Action = LabelAdded
+	case c.New == nil:
+		label.Action = LabelRemoved
+	}
+	return label
+}

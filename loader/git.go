@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -19,6 +20,7 @@ import (
 
 // Git compares two states of a repository. Locations are relative to the repository's root.
 func Git(ctx context.Context, revisions Revisions, options Options) (change *manifest.Change, err error) {
+	defer crash.Catch(&err)
 	repository, err := git.Open(ctx, cmp.Or(revisions.Dir, "."))
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)

@@ -111,8 +111,9 @@ func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*m
 	parallel.Range(len(rendered), func(i int) {
 		target := &change.Targets[i]
 		*target, problems[i] = pairing.Pair(rendered[i].Old, rendered[i].New)
-		target.Name, target.Delivery = rendered[i].Name, rendered[i].Delivery
-		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].Bystanders...)
+		target.Name, target.Folder, target.Delivery = rendered[i].Name, cmp.Or(rendered[i].Folder, rendered[i].Name), rendered[i].Delivery
+		target.Cluster, target.Definition = rendered[i].Cluster, rendered[i].Definition
+		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].OutOfScope...)
 	})
 	// A broken base fails every overlay in the same way.
 	seen := map[manifest.Problem]bool{}

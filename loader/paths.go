@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/document"
@@ -32,7 +33,8 @@ type operand struct {
 }
 
 // Paths compares two files, folders, kustomize roots or charts. The path "-" is standard input.
-func Paths(ctx context.Context, oldPath, newPath string, options Options) (*manifest.Change, error) {
+func Paths(ctx context.Context, oldPath, newPath string, options Options) (_ *manifest.Change, err error) {
+	defer crash.Catch(&err)
 	if oldPath == "-" && newPath == "-" {
 		return nil, errors.New("only one of the two paths can be standard input")
 	}
@@ -67,7 +69,7 @@ func Paths(ctx context.Context, oldPath, newPath string, options Options) (*mani
 			whole.Gaps = append(whole.Gaps, part.Gaps...)
 		}
 		if len(parts) == 1 {
-			whole.Delivery = parts[0].Delivery
+			whole.Delivery, whole.Cluster, whole.Definition = parts[0].Delivery, parts[0].Cluster, parts[0].Definition
 		}
 		return whole
 	})
@@ -76,7 +78,8 @@ func Paths(ctx context.Context, oldPath, newPath string, options Options) (*mani
 }
 
 // All loads every manifest under the paths, as the new side of a change.
-func All(ctx context.Context, paths []string, options Options) (*manifest.Change, error) {
+func All(ctx context.Context, paths []string, options Options) (_ *manifest.Change, err error) {
+	defer crash.Catch(&err)
 	l, err := newLoading(ctx, options, ".")
 	if err != nil {
 		return nil, err

@@ -152,7 +152,7 @@ func shortPath(path string) string {
 
 func (r *renderer) lineDiff(was, now string) {
 	const mostLines, widest, context = 24, 140, 1
-	unified, _ := udiff.ToUnified("", "", was, udiff.Lines(was, now), context) // the edits are made for this text
+	unified, _ := udiff.ToUnified("", "", was, udiff.Lines(was, now), context) //nolint:errcheck // It fails only on edits that were made for another text.
 	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
 	// The file names say nothing, and neither does the position of the only hunk in a short text.
 	if lines = lines[min(2, len(lines)):]; strings.Count(unified, "\n@@ ") == 1 && strings.Count(now, "\n") < mostLines {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -34,8 +35,7 @@ func inline(value analyze.Value) string {
 		}
 		return value
 	}
-	text, _ := json.Marshal(value) // decoded JSON always encodes
-	return string(text)
+	return tree.JSON(value)
 }
 
 // transition gives a change's values, cut down to about limit characters each around where they differ.

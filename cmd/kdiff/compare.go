@@ -55,7 +55,14 @@ func (s *session) load(read source) (*manifest.Change, error) {
 		defer meter.clear()
 		options.Progress = meter.show
 	}
-	return read(options)
+	change, err := read(options)
+	if err != nil {
+		return nil, err
+	}
+	for _, target := range change.Targets {
+		s.targets[target.Name] = target
+	}
+	return change, nil
 }
 
 func (s *session) analyse(read source) (*analyze.Result, error) {

@@ -48,7 +48,10 @@ func (s *session) rules(_ context.Context, args []string) (status, error) {
 			fmt.Fprintf(&text, "%-22s %-8s %s\n", rule.ID, rule.Severity, rule.Summary)
 		}
 	case report.JSON:
-		data, _ := json.MarshalIndent(analyze.Rules(), "", "  ") // strings always encode
+		data, err := json.MarshalIndent(analyze.Rules(), "", "  ")
+		if err != nil {
+			return failed, err
+		}
 		text.WriteString(string(data) + "\n")
 	case report.Markdown:
 		text.WriteString(rulesPage())

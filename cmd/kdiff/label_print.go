@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 	"github.com/kdiff/kdiff/report"
 )
@@ -18,13 +19,10 @@ import (
 type printer func([]analyze.LabeledObject) (string, error)
 
 var objectPrinters = map[string]printer{
-	"name": lines(func(o analyze.LabeledObject) []string { return []string{o.Name} }),
-	"yaml": documents("---\n", asYAML),
-	"json": documents("", asJSON),
-	"patch": lines(func(o analyze.LabeledObject) []string {
-		text, _ := json.Marshal(o.Patch) // labels always encode
-		return []string{string(text)}
-	}),
+	"name":  lines(func(o analyze.LabeledObject) []string { return []string{o.Name} }),
+	"yaml":  documents("---\n", asYAML),
+	"json":  documents("", asJSON),
+	"patch": lines(func(o analyze.LabeledObject) []string { return []string{tree.JSON(o.Patch)} }),
 }
 
 var printOutcomes = lines(func(o analyze.LabeledObject) []string { return []string{o.Name + " " + string(o.Outcome)} })
@@ -95,12 +93,11 @@ func printLabels(objects []analyze.LabeledObject) (string, error) {
 	})(objects)
 }
 
-func absentLabels(objects []analyze.LabeledObject) string {
-	text, _ := lines(func(o analyze.LabeledObject) (remarks []string) {
+func absentLabels(objects []analyze.LabeledObject) (text string) {
+	for _, o := range objects {
 		for _, key := range o.Absent {
-			remarks = append(remarks, fmt.Sprintf("label %q not found on %s", key, o.Name))
+			text += report.Plain(fmt.Sprintf("label %q not found on %s", key, o.Name)) + "\n"
 		}
-		return remarks
-	})(objects)
+	}
 	return text
 }

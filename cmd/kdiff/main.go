@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/report"
 )
 
@@ -74,7 +75,10 @@ func (s *session) execute(ctx context.Context, args []string) status {
 	case errors.Is(err, pflag.ErrHelp):
 		_, err = io.WriteString(s.stdout, c.help(set))
 	case err == nil:
-		result, err = c.run(s, ctx, args)
+		err = crash.Guard(func() (err error) {
+			result, err = c.run(s, ctx, args)
+			return err
+		})
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -89,7 +93,7 @@ func (s *session) execute(ctx context.Context, args []string) status {
 func (s *session) complain(message string) {
 	prefix := "kdiff: "
 	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
-		_, _ = fmt.Fprintln(s.stderr, report.Plain(prefix+line))
+		_, _ = fmt.Fprintln(s.stderr, report.Plain(prefix+line)) //nolint:errcheck // There is nowhere left to report that standard error is closed.
 		prefix = "  | "
 	}
 }

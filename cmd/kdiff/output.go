@@ -112,7 +112,7 @@ func writeWhole(path string, data []byte) error {
 	if err == nil {
 		return nil
 	}
-	_ = os.Remove(temporary)
+	_ = os.Remove(temporary) //nolint:errcheck // The file may never have been made, and the first error is the one to report.
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}

@@ -26,12 +26,12 @@ func (p *progress) show(done, total int) {
 	defer p.mutex.Unlock()
 	if now := time.Now(); now.After(p.next) {
 		p.next, p.shown = now.Add(100*time.Millisecond), true
-		_, _ = fmt.Fprintf(p.out, "%srendered %d of %d targets", clearLine, done, total)
+		_, _ = fmt.Fprintf(p.out, "%srendered %d of %d targets", clearLine, done, total) //nolint:errcheck // Progress is not worth failing a run for.
 	}
 }
 
 func (p *progress) clear() {
 	if p.shown {
-		_, _ = io.WriteString(p.out, clearLine)
+		_, _ = io.WriteString(p.out, clearLine) //nolint:errcheck // Progress is not worth failing a run for.
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader"
 	"github.com/kdiff/kdiff/loader/manifest"
 	"github.com/kdiff/kdiff/report"
@@ -28,6 +29,8 @@ type session struct {
 	workingDir string
 	// crds holds the definitions under each path that a flag or the config names.
 	crds map[string][]*manifest.Object
+	// targets are those that have been loaded, by name.
+	targets map[string]manifest.Target
 }
 
 // prepare reads the config, found from near or else from the working directory, and checks the options.
@@ -39,7 +42,7 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 		return err
 	}
 	s.workingDir = resolved(s.workingDir)
-	s.base, s.config = s.workingDir, &config.Config{}
+	s.base, s.config, s.targets = s.workingDir, &config.Config{}, map[string]manifest.Target{}
 	if name := cmp.Or(s.configFile, relativeTo(s.base, cmp.Or(config.Find(near), config.Find(".")))); name != "" {
 		if s.config, err = config.Load(name); err != nil {
 			return err
@@ -83,7 +86,11 @@ func (s *session) prepareAnalysis() error {
 		a.Clusters = append(a.Clusters, analyze.ClusterFile{Name: filepath.ToSlash(name), Data: data})
 	}
 	a.Settings = s.merged(s.config.Settings)
-	a.ForTarget = func(target string) analyze.Settings { return s.merged(s.configured(target)) }
+	a.ForTarget = func(target string) analyze.Settings {
+		settings := s.merged(s.configured(target))
+		settings.Cluster = s.clusterOf(target)
+		return settings
+	}
 	a.Subresource = analyze.Subresource(s.subresource)
 	a.Impacts = cmp.Or(s.profile.Value, s.config.Profile.Value).Impacts()
 	s.config.Tune(a)
@@ -99,7 +106,20 @@ func (s *session) readInput(name string) ([]byte, error) {
 
 // configured returns what the config says about a target.
 func (s *session) configured(target string) config.Settings {
-	return s.config.For(relativeTo(s.config.Dir, within(s.base, target)))
+	return s.config.For(s.inConfig(target, s.targets[target].Folder)...)
+}
+
+// clusterOf returns the config's name for a target's cluster. A name for the top of a Flux tree holds for the whole tree.
+func (s *session) clusterOf(name string) string {
+	target := s.targets[name]
+	return cmp.Or(s.config.ClusterOf(s.inConfig(name, target.Folder)...), s.config.ClusterOf(s.inConfig(target.Cluster)...))
+}
+
+// inConfig gives the loader's paths as the config does, and leaves out empty ones.
+func (s *session) inConfig(paths ...string) []string {
+	return lists.Map(slices.DeleteFunc(paths, func(path string) bool { return path == "" }), func(path string) string {
+		return relativeTo(s.config.Dir, within(s.base, path))
+	})
 }
 
 // merged lets the flags win over the config. --cluster is a flag too, so it beats the config's version.

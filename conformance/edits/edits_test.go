@@ -48,11 +48,11 @@ type run struct {
 func TestGeneratedEdits(t *testing.T) {
 	config := cluster.New(t).Config
 	minor := must(release.Parse(must(must(discovery.NewDiscoveryClientForConfig(config)).ServerVersion()).GitVersion))
-	crd := readObjects(testdata + "/database-crd.yaml")[0]
-	definition := connect(config).endpointOf(crd)
-	definition.settle(must(definition.write(apply.ServerSide, nil, crd, false)))
+	database := readObjects(testdata + "/database-crd.yaml")[0]
+	definition := connect(config).endpointOf(database)
+	definition.settle(must(definition.write(apply.ServerSide, nil, database, false)))
 	r := run{tally: &tally{}, engine: apply.NewServer(apply.Config{Release: minor, NewCRDs: crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
-		return map[string]manifest.Fields{"Database": crd}[kind.Kind]
+		return map[string]manifest.Fields{"Database": database}[kind.Kind]
 	})})}
 	eventually(func() bool {
 		r.server = connect(config)

@@ -53,16 +53,16 @@ func compareFunctions(t *testing.T, c *cluster.Cluster, in release.Minor) {
 		`[1].all(i, v, v > i)`, `[1].transformList(i, v, v) == [1]`, `isSemver('a')`, `[2, 1].sort()[0] == 1`, `lists.range(1) == [0]`,
 		`[1].reverse() == [1]`, `[?optional.of(1)] == [1]`, `'%s'.format(['a']) == 'a'`,
 	} {
-		crd := widgetCRD(t, `{type: object, x-kubernetes-validations: [{rule: "`+rule+`"}]}`, looseSchema)
-		_, err := client.Create(t.Context(), crd, metav1.CreateOptions{DryRun: dryRun})
-		agree(t, rule, err, crd.ValidateFunctions(crd.Object, nil, in))
+		widget := widgetCRD(t, `{type: object, x-kubernetes-validations: [{rule: "`+rule+`"}]}`, looseSchema)
+		_, err := client.Create(t.Context(), widget, metav1.CreateOptions{DryRun: dryRun})
+		agree(t, rule, err, crd.ValidateFunctions(widget.Object, nil, in))
 	}
 }
 
 // compareRatcheting tries each value in a new object, as a value that an update keeps, and in a write to status.
 func compareRatcheting(t *testing.T, c *cluster.Cluster, in release.Minor) {
-	client, crd := dynamic.NewForConfigOrDie(c.Config), widgetCRD(t, looseSchema, strictSchema)
-	if _, err := client.Resource(crds).Create(t.Context(), crd, metav1.CreateOptions{}); err != nil {
+	client, definition := dynamic.NewForConfigOrDie(c.Config), widgetCRD(t, looseSchema, strictSchema)
+	if _, err := client.Resource(crds).Create(t.Context(), definition, metav1.CreateOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	widgets := schema.GroupResource{Group: "example.com", Resource: "widgets"}
@@ -73,7 +73,7 @@ func compareRatcheting(t *testing.T, c *cluster.Cluster, in release.Minor) {
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	model, _ := crd.Define(crd.Object).Versions[1].Schema()
+	model, _ := crd.Define(definition.Object).Versions[1].Schema()
 	for i, value := range []string{`size: 5`, `size: 6`, `host: A_B`, `even: 3`, `zone: a`, `tags: [a, a]`} {
 		widget := parse(t, fmt.Sprintf(`{apiVersion: example.com/v2, kind: Widget, metadata: {name: w%d}, spec: {%s}}`, i, value))
 		_, err := strict.Create(t.Context(), widget, metav1.CreateOptions{DryRun: dryRun})

@@ -51,3 +51,13 @@ var hashSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // WithoutHash cuts off the suffix that kustomize gives to a generated ConfigMap or Secret.
 func WithoutHash(name string) string { return hashSuffix().ReplaceAllString(name, "") }
+
+// Peek parses an object, and returns nil if that fails. It is for an object that the change does not
+// touch, or whose faults are reported elsewhere.
+func Peek(object *manifest.Object) manifest.Fields {
+	fields, err := object.Source.Fields()
+	if err != nil {
+		return nil
+	}
+	return fields
+}

@@ -43,6 +43,8 @@ type Delivery struct {
 	ClientSide bool
 	// KeepRemoved leaves objects in the cluster when they leave the manifests.
 	KeepRemoved bool
+	// KeepReason completes "because of", where that is not the applier's own setting for pruning.
+	KeepReason string
 	// Substitutes says that ${VAR} is expanded on the way, so any that is left is unknown.
 	Substitutes bool
 }

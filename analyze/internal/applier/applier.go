@@ -8,6 +8,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/marker"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -72,6 +73,11 @@ func ThatRecreates(object Object) manifest.Applier {
 		}
 	}
 	return ""
+}
+
+// keptByDelivery says why a whole target is not pruned, or returns "". setting is the applier's usual reason.
+func keptByDelivery(delivery manifest.Delivery, setting string) string {
+	return phrase.When(delivery.KeepRemoved, cmp.Or(delivery.KeepReason, setting))
 }
 
 // hookMarkers are an applier's annotations for objects that it runs beside a release.

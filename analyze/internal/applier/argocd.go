@@ -43,7 +43,7 @@ func argoCD(delivery manifest.Delivery, object Object) Handling {
 	}
 	h := Handling{
 		SkippedBy: object.Find(argoSkip),
-		KeptBy:    cmp.Or(object.Find(argoKeep), phrase.When(delivery.KeepRemoved, "the sync option "+argoKeep.Value)),
+		KeptBy:    cmp.Or(object.Find(argoKeep), keptByDelivery(delivery, "the sync option "+argoKeep.Value)),
 	}
 	force := argoForce.find(object, delivery.Force)
 	switch {

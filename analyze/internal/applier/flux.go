@@ -25,6 +25,6 @@ func flux(delivery manifest.Delivery, object Object) Handling {
 		Mode: apply.ServerSide, ForceConflicts: true,
 		RecreatedBy: cmp.Or(object.Find(fluxRecreate...), phrase.When(delivery.Force, "force: true in its Flux Kustomization")),
 		SkippedBy:   object.Find(fluxSkip...),
-		KeptBy:      cmp.Or(object.Find(fluxKeep...), phrase.When(delivery.KeepRemoved, "prune: false in its Flux Kustomization")),
+		KeptBy:      cmp.Or(object.Find(fluxKeep...), keptByDelivery(delivery, "prune: false in its Flux Kustomization")),
 	}
 }

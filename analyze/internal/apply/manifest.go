@@ -113,9 +113,10 @@ func withTextAnnotations(fields manifest.Fields) manifest.Fields {
 
 // withField returns a shallow copy of fields with one of them set.
 func withField(fields manifest.Fields, name string, value tree.Value) manifest.Fields {
-	fields = maps.Clone(fields)
-	fields[name] = value
-	return fields
+	changed := make(manifest.Fields, len(fields)+1)
+	maps.Copy(changed, fields)
+	changed[name] = value
+	return changed
 }
 
 // staleIdentity refuses a manifest that pins a uid, resourceVersion or time of deletion which the stored object does not have.

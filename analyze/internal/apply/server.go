@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/crd"
@@ -29,25 +28,11 @@ type Server struct{ config Config }
 func NewServer(config Config) *Server { return &Server{config: config} }
 
 // Apply says what writing the request's New does to a cluster that holds its Old.
-func (s *Server) Apply(request Request) (outcome Outcome) {
-	defer func() {
-		// Kubernetes' libraries panic on some malformed input, which fails a real request too.
-		// The panic's text may quote the object, so only its type is shown.
-		if failure := recover(); failure != nil {
-			outcome = Outcome{
-				Verdict: Refused, Before: request.Old, After: request.New,
-				Faults:     []Fault{{Message: "has a form that cannot be merged or checked"}},
-				Assumption: fmt.Sprintf("kdiff could not follow this apply (%T), and takes it to be refused.", failure),
-			}
-		}
-	}()
-	return s.newWrite(request).run()
-}
+func (s *Server) Apply(request Request) Outcome { return s.newWrite(request).run() }
 
 // Accepts reports whether Apply's verdict is Accepted, and spares the work of explaining why not.
 // refusal is another release's outcome for the same request.
-func (s *Server) Accepts(request Request, refusal Outcome) (accepted bool) {
-	defer func() { _ = recover() }() // as in Apply, a panic is a refusal
+func (s *Server) Accepts(request Request, refusal Outcome) bool {
 	w := s.newWrite(request)
 	w.lastMerge = refusal.merge
 	stored := w.storeOld()

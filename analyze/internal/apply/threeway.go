@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -39,6 +40,10 @@ func (w *write) mergeThreeWay(current, fields manifest.Fields) (manifest.Fields,
 		return known.merged, nil
 	}
 	merged, err := merge(original, modified, current)
+	// The library panics where an item's key is a map or a list, and kubectl fails with it. Any other panic is no verdict.
+	if errors.As(err, new(*crash.Error)) && !slices.ContainsFunc(inputs[:], w.resource.kind().HasCompositeMergeKey) {
+		panic(err)
+	}
 	if err != nil {
 		return nil, []fault{w.mergeFault(current, fields)}
 	}
@@ -80,12 +85,7 @@ func decoded(text []byte, err error) (manifest.Fields, error) {
 
 func strategicMerger(meta strategicpatch.LookupPatchMeta) merger {
 	return func(original, modified, current manifest.Fields) (_ manifest.Fields, err error) {
-		defer func() {
-			// The library panics where an item's key is a map or a list, and kubectl fails with it.
-			if recover() != nil {
-				err = errors.New("a merge key is not a scalar")
-			}
-		}()
+		defer crash.Catch(&err)
 		o, m, c, err := encode(original, modified, current)
 		if err != nil {
 			return nil, err
@@ -146,7 +146,7 @@ func (w *write) tooLarge(fields, object manifest.Fields) []fault {
 	if own+mostBytes(fields) < kinds.AnnotationLimit/2 {
 		return nil
 	}
-	text, _ := json.Marshal(withAnnotations(tree.With(fields, lastAppliedPath, nil)))
+	text := tree.JSON(withAnnotations(tree.With(fields, lastAppliedPath, nil)))
 	size := own + len(corev1.LastAppliedConfigAnnotation) + len(text) + len("\n")
 	if size <= kinds.AnnotationLimit || own > kinds.AnnotationLimit {
 		return nil

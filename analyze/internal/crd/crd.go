@@ -166,6 +166,6 @@ func crdFaults(crd *CRD, errs field.ErrorList) []Fault {
 		err.Field = manifestPaths.Replace(err.Field)
 	}
 	// Without the fields, paths only lose the names of their items.
-	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(crd)
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(crd) //nolint:errcheck // A typed CRD always converts.
 	return sorted(faultsOf(fields, errs))
 }

@@ -139,7 +139,7 @@ func number(value tree.Value) (float64, bool) {
 func (c *comparison) compareText(n node) {
 	if pattern := tree.String(n.now, "pattern"); pattern != "" && pattern != tree.String(n.was, "pattern") {
 		matches := func(value tree.Value) bool {
-			matched, _ := regexp.MatchString(pattern, tree.String(value))
+			matched, _ := regexp.MatchString(pattern, tree.String(value)) //nolint:errcheck // An invalid pattern matches nothing, and the server refuses its CRD.
 			return matched
 		}
 		if !n.enumPasses(matches) {

@@ -56,7 +56,7 @@ func isRendered(e *model.Edit, c model.Change) bool {
 func ValuesUsers(target *model.Target) map[kube.ID]model.Object {
 	users := map[kube.ID]model.Object{}
 	for _, o := range target.OfKind(kube.FluxHelmRelease) {
-		for _, source := range tree.List(model.Peek(o.Manifest), "spec", "valuesFrom") {
+		for _, source := range tree.List(kube.Peek(o.Manifest), "spec", "valuesFrom") {
 			if o.Edit == nil {
 				users[kube.ID{GroupKind: schema.GroupKind{Kind: tree.String(source, "kind")}, Namespace: o.ID.Namespace, Name: tree.String(source, "name")}] = o
 			}

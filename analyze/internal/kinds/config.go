@@ -35,7 +35,7 @@ func configDefaults() defaulters {
 
 // bytes returns the content of a value that has decoded as base64.
 func (n *node) bytes() []byte {
-	content, _ := base64.StdEncoding.DecodeString(n.text())
+	content, _ := base64.StdEncoding.DecodeString(n.text()) //nolint:errcheck // Decoding has refused whatever is not base64.
 	return content
 }
 

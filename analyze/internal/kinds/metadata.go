@@ -118,7 +118,7 @@ func checkCountOrPercent(amount *node) int64 {
 		amount.fail("must be a number without quotes, or a percentage such as 25%")
 		return 1
 	}
-	percent, _ := strconv.ParseInt(strings.TrimSuffix(text, "%"), 10, 64)
+	percent, _ := strconv.ParseInt(strings.TrimSuffix(text, "%"), 10, 64) //nolint:errcheck // Only digits are left, and too many give the largest number.
 	return percent
 }
 

@@ -53,7 +53,7 @@ func findCRD(objects []*manifest.Object, kind schema.GroupKind) manifest.Fields 
 	distance := func(o *manifest.Object) int { return len(strings.TrimPrefix(o.Name, stem)) }
 	slices.SortStableFunc(candidates, func(a, b *manifest.Object) int { return cmp.Compare(distance(a), distance(b)) })
 	for _, candidate := range candidates {
-		if fields := Peek(candidate); tree.String(fields, "spec", "names", "kind") == kind.Kind {
+		if fields := kube.Peek(candidate); tree.String(fields, "spec", "names", "kind") == kind.Kind {
 			return fields
 		}
 	}

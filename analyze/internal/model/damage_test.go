@@ -12,7 +12,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/analyze/internal/fixture"
-	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -23,7 +23,7 @@ var damageRounds = flag.Uint64("damage", 4, "how often TestDamagedManifestsGetAn
 func damaged(random *rand.Rand, o *manifest.Object) *manifest.Object {
 	wrong := []tree.Value{nil, "", "x", "${X}", int64(-1), int64(1) << 40, 1.5, true, manifest.Fields{}, []tree.Value{}, []tree.Value{nil}, []tree.Value{"x", manifest.Fields{}}, manifest.Fields{"name": nil}}
 	var path manifest.Path
-	for node := tree.Value(model.Peek(o)); len(path) < 2 || random.IntN(6) > 0; {
+	for node := tree.Value(kube.Peek(o)); len(path) < 2 || random.IntN(6) > 0; {
 		if names := slices.Sorted(maps.Keys(tree.Map(node))); len(names) > 0 {
 			path = path.Field(names[random.IntN(len(names))])
 		} else if items := tree.List(node); len(items) > 0 {
@@ -31,12 +31,12 @@ func damaged(random *rand.Rand, o *manifest.Object) *manifest.Object {
 		} else {
 			break
 		}
-		node, _ = tree.At(model.Peek(o), path)
+		node, _ = tree.At(kube.Peek(o), path)
 	}
 	if random.IntN(8) == 0 {
 		path = path[:1]
 	}
-	changed, fields := *o, tree.With(model.Peek(o), path, wrong[random.IntN(len(wrong))])
+	changed, fields := *o, tree.With(kube.Peek(o), path, wrong[random.IntN(len(wrong))])
 	changed.Text, changed.Source = []byte(tree.JSON(fields)), damagedSource{o.Source, fields}
 	return &changed
 }

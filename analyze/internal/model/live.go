@@ -40,6 +40,6 @@ func isMadeFromTemplate(e *Edit) bool {
 	stem := ordinalSuffix.ReplaceAllString(e.ID.Name, "")
 	return stem != e.ID.Name && slices.ContainsFunc(e.Target.Old, func(o *manifest.Object) bool {
 		template, named := strings.CutSuffix(stem, "-"+o.Name)
-		return named && o.Kind == kube.StatefulSet.Kind && tree.Has(Peek(o), workload.ClaimTemplatesPath.NamedItem(0, "name", template))
+		return named && o.Kind == kube.StatefulSet.Kind && tree.Has(kube.Peek(o), workload.ClaimTemplatesPath.NamedItem(0, "name", template))
 	})
 }

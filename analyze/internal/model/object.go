@@ -46,16 +46,6 @@ func (p Place) Locate() manifest.Location {
 	return p.Object.Manifest.Source.Locate(p.Path)
 }
 
-// Peek parses an object that the change does not touch. It returns nil if that fails, since a
-// fault that was there before is not this change's.
-func Peek(object *manifest.Object) manifest.Fields {
-	fields, err := object.Source.Fields()
-	if err != nil {
-		return nil
-	}
-	return fields
-}
-
 // SortByID gives objects an order that does not depend on the input's.
 func SortByID(objects []Object) {
 	slices.SortStableFunc(objects, func(a, b Object) int { return a.ID.Compare(b.ID) })

@@ -102,7 +102,7 @@ func (t *Target) Stored(o Object) (before, after manifest.Fields) {
 	case o.Edit != nil:
 		return o.Edit.Before, o.Edit.Final()
 	}
-	fields := Peek(o.Manifest)
+	fields := kube.Peek(o.Manifest)
 	if fields == nil {
 		return nil, nil
 	}

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
-	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/secret"
@@ -111,7 +111,7 @@ func entriesOf(objects ...[]*manifest.Object) [][]entry {
 		found = append(found, lists.Filter(list, func(o *manifest.Object) bool { return secret.IsKind(o.Kind) })...)
 	}
 	return parallel.Map(found, func(object *manifest.Object) (entries []entry) {
-		fields := model.Peek(object)
+		fields := kube.Peek(object)
 		for _, section := range []string{"data", "stringData"} {
 			for key, value := range tree.Map(fields, section) {
 				text, isText := value.(string)

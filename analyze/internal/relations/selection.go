@@ -29,9 +29,9 @@ type Selection struct {
 // Title gives a selector as in "Service shop/web" or "an ingress peer of NetworkPolicy shop/db".
 func (s Selection) Title() string {
 	if s.Role == graph.IngressPeer || s.Role == graph.EgressPeer {
-		return "an " + string(s.Role) + " of " + s.Owner.ID.String()
+		return "an " + string(s.Role) + " of " + s.Owner.String()
 	}
-	return s.Owner.ID.String()
+	return s.Owner.String()
 }
 
 // Describe gives nodes as a selector sees them, as in "the pods of Deployment shop/web".

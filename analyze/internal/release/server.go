@@ -94,7 +94,7 @@ func settingBetween(text string, unset, lowest, highest Minor) (Minor, error) {
 	if match == nil {
 		return 0, fmt.Errorf("must be a minor release such as %[1]s or kube=%[1]s, not %.60[2]q", highest, text)
 	}
-	number, _ := strconv.Atoi(match[1])
+	number, _ := strconv.Atoi(match[1]) //nolint:errcheck // The pattern matches only digits.
 	switch setting := Minor(number); {
 	case lowest <= setting && setting <= highest:
 		return setting, nil

@@ -115,7 +115,7 @@ func checkTargetPorts(p *Pass) {
 			}
 		}
 	}
-	for _, group := range lists.GroupBy(all, func(port lostPort) string { return port.pods.ID.String() + " " + port.name }) {
+	for _, group := range lists.GroupBy(all, func(port lostPort) string { return port.pods.String() + " " + port.name }) {
 		first := group[0]
 		cause := relations.Cause{Edit: r.Object(first.pods).Edit}
 		if namePath := first.pods.PortNames[first.name]; cause.Edit != nil {

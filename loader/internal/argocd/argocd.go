@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/internal/kube"
-	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -17,15 +18,37 @@ import (
 const Group = "argoproj.io"
 
 type application struct {
-	Metadata struct{ Finalizers []string }
-	Spec     struct {
-		Source      *source
-		Sources     []source
-		Destination struct{ Namespace string }
-		SyncPolicy  struct{ SyncOptions []string }
+	Spec   spec
+	object *manifest.Object
+	unread []strict.Unread
+}
+
+type spec struct {
+	Source      *source
+	Sources     []source
+	Destination destination
+	SyncPolicy  struct {
+		SyncOptions              []string
+		Automated, Retry         strict.NoEffect
+		ManagedNamespaceMetadata strict.Harmless
 	}
 
-	object *manifest.Object
+	Project, Info, RevisionHistoryLimit strict.NoEffect
+	IgnoreDifferences                   strict.Harmless
+	SourceHydrator                      strict.NotModelled
+}
+
+type destination struct{ Server, Name, Namespace string }
+
+// cluster gives the zero value for Argo CD's own cluster, under either of its names.
+func (d destination) cluster() unit.Destination {
+	switch server := strings.TrimSuffix(d.Server, "/"); {
+	case server == "https://kubernetes.default.svc" || server == "" && d.Name == "in-cluster":
+		return unit.Destination{}
+	case server != "":
+		return unit.Destination{Server: server}
+	}
+	return unit.Destination{Name: d.Name}
 }
 
 // Read returns the definition that an object makes, or nil if it is no Application.
@@ -35,10 +58,10 @@ func Read(object *manifest.Object) *unit.Definition {
 	}
 	fields, err := object.Source.Fields()
 	if err != nil {
-		return nil
+		return nil // The target that holds the object reports why.
 	}
-	app, _ := document.Convert[application](fields) // A field of the wrong type is passed over.
-	app.object = object
+	app := application{object: object}
+	app.Spec, app.unread = strict.Decode[spec](fields, tree.Path("spec"))
 	for i := range app.Spec.Sources {
 		app.Spec.Sources[i].at = manifest.Path{}.Field("spec", "sources").Item(i)
 	}
@@ -46,19 +69,20 @@ func Read(object *manifest.Object) *unit.Definition {
 		app.Spec.Source.at = manifest.Path{}.Field("spec", "source")
 		app.Spec.Sources = []source{*app.Spec.Source}
 	}
-	definition := &unit.Definition{Object: object, On: app.on, Cascades: slices.ContainsFunc(app.Metadata.Finalizers, func(finalizer string) bool {
-		return strings.HasPrefix(finalizer, "resources-finalizer.argocd.argoproj.io")
-	})}
+	definition := &unit.Definition{Object: object, On: app.on, Destination: app.Spec.Destination.cluster()}
+	definition.Cascades = slices.ContainsFunc(tree.List(fields, "metadata", "finalizers"), func(finalizer tree.Value) bool {
+		return strings.HasPrefix(tree.String(finalizer), "resources-finalizer.argocd.argoproj.io")
+	})
 	for _, s := range app.Spec.Sources {
 		definition.Source += s.RepoURL + " " + s.Chart + " " + s.TargetRevision + "\n"
 	}
 	return definition
 }
 
-func (app application) on(site *unit.Site) *unit.Unit {
+func (app application) on(builder *unit.Builder) *unit.Unit {
 	var parts []*unit.Unit
 	for _, s := range app.Spec.Sources {
-		if part := app.unitOf(site, s); part != nil {
+		if part := app.unitOf(builder, s); part != nil {
 			parts = append(parts, part)
 		}
 	}
@@ -81,7 +105,8 @@ func (app application) on(site *unit.Site) *unit.Unit {
 		return result
 	}
 	namespace := app.Spec.Destination.Namespace
-	return whole.Then(namespace, func(result render.Result) render.Result { return result.InNamespace(namespace) })
+	return whole.Then(namespace, func(result render.Result) render.Result { return result.InNamespace(namespace) }).
+		Omitting(strict.Omissions(app.object, app.unread))
 }
 
 // locator finds fields below one of the Application's.

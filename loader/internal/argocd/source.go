@@ -1,7 +1,9 @@
 package argocd
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -9,28 +11,32 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 type source struct {
-	RepoURL, TargetRevision, Path, Chart string
-	Plugin                               any
-	Directory                            directory
-	Kustomize                            kustomizeOptions
-	Helm                                 helmOptions
+	RepoURL, TargetRevision, Path, Chart, Ref string
+	Name, TagPrefix                           strict.NoEffect
+	Plugin                                    tree.Value
+	Directory                                 directory
+	Kustomize                                 kustomizeOptions
+	Helm                                      helmOptions
 
 	at manifest.Path
 }
 
 type directory struct {
-	Recurse          bool
-	Include, Exclude string
+	Recurse                         bool
+	Include, Exclude                string
+	Jsonnet, DisableExtensionFilter strict.NotModelled
 }
 
 type kustomizeOptions struct {
@@ -38,8 +44,22 @@ type kustomizeOptions struct {
 	Images, Components                          []string
 	CommonLabels, CommonAnnotations             map[string]string
 	LabelWithoutSelector, LabelIncludeTemplates bool
-	Replicas                                    []types.Replica
-	Patches                                     []types.Patch
+	Replicas                                    []struct {
+		Name  string
+		Count count
+	}
+	Patches []types.Patch
+
+	Version, ForceCommonLabels, ForceCommonAnnotations              strict.NoEffect
+	CommonAnnotationsEnvsubst, IgnoreMissingComponents, KubeVersion strict.NotModelled
+	APIVersions                                                     strict.NotModelled `json:"apiVersions"`
+}
+
+// count is a number, which may be in quotes.
+type count int64
+
+func (c *count) UnmarshalJSON(text []byte) error {
+	return json.Unmarshal(bytes.Trim(text, `"`), (*int64)(c))
 }
 
 type helmOptions struct {
@@ -51,27 +71,31 @@ type helmOptions struct {
 		Name, Value string
 		ForceString bool
 	}
+
+	PassCredentials, Version, SkipTests                          strict.NoEffect
+	FileParameters, KubeVersion, Namespace, SkipSchemaValidation strict.NotModelled
+	APIVersions                                                  strict.NotModelled `json:"apiVersions"`
 }
 
 // unitOf picks the tool by the folder's files, as Argo CD does.
-func (app application) unitOf(site *unit.Site, s source) *unit.Unit {
-	dir, root, found := site.Folder(s.Path)
+func (app application) unitOf(builder *unit.Builder, s source) *unit.Unit {
+	dir, root, found := builder.Folder(s.Path)
 	switch {
 	// Every repository has a top folder, so that path alone does not say that this one is meant.
 	case s.Chart != "" || !found || path.Join(".", s.Path) == ".":
-		return app.remoteChart(site, s)
+		return app.remoteChart(builder, s)
 	case s.Plugin != nil:
-		return app.opaque(site, s, dir, site.Tree.List(dir), "the input of the Argo CD plugin in "+s.Path, "kdiff runs no plugins")
-	case s.Directory == directory{} && helm.IsChart(site.Tree, dir):
-		return app.chart(site, s, root, dir)
-	case s.Directory == directory{} && site.Node(dir) != nil:
-		return site.Kustomization(kustomize.Request{Dir: dir, Override: app.override(s)})
+		return app.opaque(builder, s, dir, builder.Tree.List(dir), "the input of the Argo CD plugin in "+s.Path, "kdiff runs no plugins")
+	case s.Directory == directory{} && helm.IsChart(builder.Tree, dir):
+		return app.chart(builder, s, root, dir)
+	case s.Directory == directory{} && builder.Kustomization(dir) != nil:
+		return builder.Kustomize(kustomize.Request{Dir: dir, Override: app.override(s)})
 	}
-	names := s.Directory.pick(site.Tree, dir)
+	names := s.Directory.pick(builder.Tree, dir)
 	if slices.ContainsFunc(names, func(name string) bool { return path.Ext(name) == ".jsonnet" }) {
-		return app.opaque(site, s, dir, site.Tree.List(dir), "the Jsonnet in "+s.Path, "kdiff does not evaluate it")
+		return app.opaque(builder, s, dir, builder.Tree.List(dir), "the Jsonnet in "+s.Path, "kdiff does not evaluate it")
 	}
-	return site.Files(dir, names)
+	return builder.Files(dir, names)
 }
 
 func (d directory) pick(tree *files.Tree, dir string) (names []string) {
@@ -90,14 +114,13 @@ func (d directory) pick(tree *files.Tree, dir string) (names []string) {
 }
 
 // opaque stands for files that only another program can turn into objects.
-func (app application) opaque(site *unit.Site, s source, dir string, names []string, subject, reason string) *unit.Unit {
+func (app application) opaque(builder *unit.Builder, s source, dir string, names []string, subject, reason string) *unit.Unit {
 	parts := [][]byte{document.Encode(s.Plugin)}
 	for _, name := range names {
-		data, _ := site.Tree.Read(name)
-		parts = append(parts, data)
+		parts = append(parts, builder.Tree.ForDigest(name))
 	}
-	u := site.Files(dir, names)
-	u.Render = site.Files(dir, nil).Render
+	u := builder.Files(dir, names)
+	u.Render = builder.Files(dir, nil).Render
 	return u.Then(s.Plugin, func(render.Result) render.Result {
 		return render.Result{Omissions: []render.Omission{{
 			Subject: subject, Content: render.Digest(parts...), Reason: reason, HoldsObjects: true, Location: app.locator(s.at)(nil),
@@ -107,11 +130,11 @@ func (app application) opaque(site *unit.Site, s source, dir string, names []str
 }
 
 // remoteChart watches the values files that a chart from elsewhere takes from this repository.
-func (app application) remoteChart(site *unit.Site, s source) *unit.Unit {
+func (app application) remoteChart(builder *unit.Builder, s source) *unit.Unit {
 	var names []string
 	for _, written := range s.Helm.ValueFiles {
-		for _, root := range site.SourceRoots {
-			if name := valuesFile(root, "", written); strings.HasPrefix(written, "$") && site.Tree.IsFile(name) {
+		for _, root := range builder.SourceRoots {
+			if name := valuesFile(root, "", written); strings.HasPrefix(written, "$") && builder.Tree.IsFile(name) {
 				names = append(names, name)
 			}
 		}
@@ -119,7 +142,7 @@ func (app application) remoteChart(site *unit.Site, s source) *unit.Unit {
 	if names == nil {
 		return nil
 	}
-	return app.opaque(site, s, files.Parent(names[0]), names, "the Helm release of "+cmp.Or(s.Chart, s.Path), "its chart is not on disk")
+	return app.opaque(builder, s, files.Parent(names[0]), names, "the Helm release of "+cmp.Or(s.Chart, s.Path), "its chart is not on disk")
 }
 
 // valuesFile resolves an entry of valueFiles, where $name/ and / stand for the top of a repository.
@@ -130,17 +153,17 @@ func valuesFile(root, dir, written string) string {
 	return path.Join(dir, written)
 }
 
-func (app application) chart(site *unit.Site, s source, root, dir string) *unit.Unit {
+func (app application) chart(builder *unit.Builder, s source, root, dir string) *unit.Unit {
 	release := helm.Release{Dir: dir, Name: cmp.Or(s.Helm.ReleaseName, app.object.Name), Namespace: app.Spec.Destination.Namespace}
 	var names []string
 	for i, written := range s.Helm.ValueFiles {
 		name := valuesFile(root, dir, written)
-		file, fault := site.Tree.Open(name)
+		file, fault := builder.Tree.Open(name)
 		switch {
 		case fault == nil:
 			names, release.Values = append(names, name), append(release.Values, helm.FileValues(file))
 		case strings.HasPrefix(written, "$") || strings.Contains(written, "://"):
-			return app.opaque(site, s, dir, helm.Inputs(site.Tree, dir), "the Helm chart in "+s.Path, "one of its values files is not on disk")
+			return app.opaque(builder, s, dir, helm.Inputs(builder.Tree, dir), "the Helm chart in "+s.Path, "one of its values files is not on disk")
 		case !s.Helm.IgnoreMissingValueFiles:
 			place := app.locator(s.at.Field("helm", "valueFiles").Item(i))(nil)
 			return unit.Fixed(dir, render.Failure(render.FaultAt(place, written+" "+fault.Message)))
@@ -166,7 +189,7 @@ func (app application) chart(site *unit.Site, s source, root, dir string) *unit.
 		release.Flags = append(release.Flags, helm.IncludeCRDs)
 	}
 	release.Flags = append(release.Flags, "--skip-tests") // Argo CD applies no test hooks.
-	u := site.Chart(release)
+	u := builder.Chart(release)
 	u.Inputs = append(u.Inputs, names...)
 	return u
 }
@@ -175,10 +198,13 @@ func (app application) override(s source) *kustomize.Override {
 	options := s.Kustomize
 	spec := types.Kustomization{
 		Namespace: options.Namespace, NamePrefix: options.NamePrefix, NameSuffix: options.NameSuffix, Components: options.Components,
-		CommonAnnotations: options.CommonAnnotations, Replicas: options.Replicas, Patches: options.Patches,
+		CommonAnnotations: options.CommonAnnotations, Patches: options.Patches,
 	}
 	if len(options.CommonLabels) > 0 {
 		spec.Labels = []types.Label{{Pairs: options.CommonLabels, IncludeSelectors: !options.LabelWithoutSelector, IncludeTemplates: options.LabelIncludeTemplates}}
+	}
+	for _, replica := range options.Replicas {
+		spec.Replicas = append(spec.Replicas, types.Replica{Name: replica.Name, Count: int64(replica.Count)})
 	}
 	for _, written := range options.Images {
 		spec.Images = append(spec.Images, parseImage(written))

@@ -37,13 +37,14 @@ type Settings struct {
 
 // Target is both sides of a target, rendered.
 type Target struct {
-	Name     string
-	Old, New render.Result
-	Delivery manifest.Delivery
+	Name, Folder, Cluster string
+	Definition            *manifest.Object
+	Old, New              render.Result
+	Delivery              manifest.Delivery
 	// Gaps are found beside the target's objects.
 	Gaps []manifest.Gap
-	// Bystanders are objects of plain manifests that are out of scope.
-	Bystanders []*manifest.Object
+	// OutOfScope are objects of plain manifests that are out of scope.
+	OutOfScope []*manifest.Object
 }
 
 type comparison struct {
@@ -57,8 +58,8 @@ type comparison struct {
 }
 
 type resultKey struct {
-	side                  *side
-	dir, settings, inputs string
+	side                              *side
+	dir, settings, inputs, definition string
 }
 
 func newComparison(ctx context.Context, before, after *files.Tree, settings Settings) *comparison {
@@ -66,7 +67,7 @@ func newComparison(ctx context.Context, before, after *files.Tree, settings Sett
 	cache := &kustomize.Cache{}
 	newSide := func(tree *files.Tree) *side {
 		index := &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache}
-		return &side{comparison: c, Site: &unit.Site{Index: index, SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted}}
+		return &side{comparison: c, Builder: &unit.Builder{Index: index, SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted}}
 	}
 	c.before, c.after = newSide(before), newSide(after)
 	return c
@@ -76,10 +77,11 @@ func newComparison(ctx context.Context, before, after *files.Tree, settings Sett
 func Compare(ctx context.Context, before, after *files.Tree, settings Settings) []Target {
 	c := newComparison(ctx, before, after, settings)
 	sides := []*side{c.before, c.after}
-	parallel.Each(sides, (*side).survey)
-	parallel.Each(sides, (*side).harvest)
-	c.before.borrow(c.after)
-	c.after.borrow(c.before)
+	parallel.Each(sides, (*side).classifyFiles)
+	parallel.Each(sides, (*side).findDefinitions)
+	c.before.keepUnreadable(c.after)
+	c.after.keepUnreadable(c.before)
+	c.assignClusters()
 	pairs := c.pairUnits()
 	plain := c.plainTargets(pairs)
 	c.name(pairs, plain)
@@ -88,12 +90,12 @@ func Compare(ctx context.Context, before, after *files.Tree, settings Settings) 
 
 // IsRoot reports whether a tree is itself a kustomization or a chart.
 func IsRoot(tree *files.Tree) bool {
-	return (&kustomize.Index{Tree: tree, Cache: &kustomize.Cache{}}).Node(".") != nil || helm.IsChart(tree, ".")
+	return (&kustomize.Index{Tree: tree, Cache: &kustomize.Cache{}}).Kustomization(".") != nil || helm.IsChart(tree, ".")
 }
 
 // Root renders a tree that is itself a kustomization or a chart.
 func Root(ctx context.Context, tree *files.Tree, settings Settings) Target {
-	root := newComparison(ctx, tree, tree, settings).after.bare(".")
+	root := newComparison(ctx, tree, tree, settings).after.withoutDefinition(".")
 	return Target{Name: tree.Display("."), New: root.Render(ctx), Delivery: root.Delivery}
 }
 
@@ -104,7 +106,7 @@ func (c *comparison) isWanted(p *pair) bool {
 		return false
 	}
 	var inputs []string
-	for _, m := range p.members() {
+	for _, m := range p.candidates() {
 		inputs = append(inputs, m.Inputs...)
 	}
 	if slices.ContainsFunc(inputs, func(name string) bool { return c.Changed(name) && (c.InScope(dir) || c.InScope(name)) }) {
@@ -113,12 +115,12 @@ func (c *comparison) isWanted(p *pair) bool {
 	if p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs) {
 		return false
 	}
-	return c.InScope(dir) || slices.ContainsFunc(p.members(), func(m *member) bool {
+	return c.InScope(dir) || slices.ContainsFunc(p.candidates(), func(m *candidate) bool {
 		return m.definition != nil && c.InScope(m.side.fileOf(m.definition.Object))
 	})
 }
 
-func (c *comparison) render(m *member) render.Result {
+func (c *comparison) render(m *candidate) render.Result {
 	if m == nil {
 		return render.Result{}
 	}
@@ -126,8 +128,9 @@ func (c *comparison) render(m *member) render.Result {
 	if c.before.Tree.Label != c.after.Tree.Label || slices.ContainsFunc(m.Inputs, c.Changed) {
 		key.side = m.side
 	}
-	if m.definition != nil && !m.carries {
-		return m.Render(c.ctx) // Its locations lead into its own definition.
+	if m.definition != nil && !m.holdsDefinitions {
+		// Its locations lead into its definition. Clusters that apply it alike share the first one's.
+		key.side, key.definition = m.side, m.identity()
 	}
 	return c.results.Get(key, func() render.Result { return m.Render(c.ctx) })
 }
@@ -144,9 +147,19 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 		c.Progress(int(done.Add(1))/2, len(pairs))
 	})
 	for i, p := range pairs {
-		targets[i].Name, targets[i].Delivery = p.name, p.either().Delivery
-		if p.new == nil && p.old.definition != nil {
-			targets[i].Delivery.KeepRemoved = !p.old.definition.Cascades
+		m, target := p.either(), &targets[i]
+		target.Name, target.Folder, target.Cluster, target.Delivery = p.name, c.after.Tree.Display(m.Dir), m.cluster.name, m.Delivery
+		if m.definition != nil {
+			target.Definition = m.definition.Object
+		}
+		switch {
+		case p.new != nil || m.definition == nil:
+		case c.after.seen[m.key]:
+			target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" turning to another cluster"
+		case !m.definition.Cascades:
+			target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" being deleted without its objects"
+		default:
+			target.Delivery.KeepRemoved = false
 		}
 	}
 	var parts []*pair
@@ -163,12 +176,12 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 
 // partsOf returns the kustomizations that a broken root only gathers, so that one bad part does not hide the others.
 func (c *comparison) partsOf(p *pair) (parts []*pair) {
-	node := c.after.Node(p.new.Dir)
-	if p.new.definition != nil || node == nil || !node.OnlyGathers() {
+	k := c.after.Kustomization(p.new.Dir)
+	if p.new.definition != nil || k == nil || !k.OnlyGathers() {
 		return nil
 	}
-	for _, dir := range node.Folders {
-		part := &pair{name: c.after.Tree.Display(dir), old: c.before.stillThere(dir), new: c.after.stillThere(dir)}
+	for _, dir := range k.Folders {
+		part := &pair{name: c.after.Tree.Display(dir), old: c.before.asRoot(dir), new: c.after.asRoot(dir)}
 		if part.new != nil && !c.names[part.name] && c.isWanted(part) {
 			c.names[part.name], parts = true, append(parts, part)
 		}

@@ -52,6 +52,9 @@ func joinMoved(pairs []*pair, targets []Target) []Target {
 			if old := pairs[from].old.definition; old != nil && old.Cascades && p.new.definition == nil {
 				continue // Its controller deletes it, wherever the files have gone.
 			}
+			if !mayShareCluster(pairs[from].old, p.new) {
+				continue
+			}
 			m := found[from]
 			m.from, m.to, m.sameName = from, to, oneIf(path.Base(pairs[from].old.Dir) == path.Base(p.new.Dir))
 			// What a broken target holds is not known, and it must not make another look deleted.

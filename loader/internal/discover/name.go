@@ -9,10 +9,10 @@ func (c *comparison) name(pairs []*pair, plain []Target) {
 		p.name = c.after.Tree.Display(p.either().Dir)
 		count[p.name]++
 	}
-	for _, detail := range []func(*member) string{
-		func(m *member) string { return m.definition.Object.Name },
-		func(m *member) string {
-			return m.cluster + ": " + path.Join(m.definition.Object.Namespace, m.definition.Object.Name)
+	for _, detail := range []func(*candidate) string{
+		func(m *candidate) string { return m.definition.Object.Name },
+		func(m *candidate) string {
+			return m.root + ": " + path.Join(m.definition.Object.Namespace, m.definition.Object.Name)
 		},
 	} {
 		for _, p := range pairs {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
@@ -14,84 +15,85 @@ import (
 // pair is a target before it is rendered. At most one side is nil, and neither has a nil Unit.
 type pair struct {
 	name     string
-	old, new *member
+	old, new *candidate
 }
 
-func (p *pair) either() *member { return cmp.Or(p.new, p.old) }
+func (p *pair) either() *candidate { return cmp.Or(p.new, p.old) }
 
-func (p *pair) members() []*member {
-	return slices.DeleteFunc([]*member{p.old, p.new}, func(m *member) bool { return m == nil })
+func (p *pair) candidates() []*candidate {
+	return slices.DeleteFunc([]*candidate{p.old, p.new}, func(m *candidate) bool { return m == nil })
 }
 
 // pairUnits matches the units of the two sides.
 func (c *comparison) pairUnits() []*pair {
-	oldClaims, newClaims := claimsOf(c.before.defined), claimsOf(c.after.defined)
+	oldApplied, newApplied := inputsOf(c.before.defined), inputsOf(c.after.defined)
 	// A folder that no definition applies any more is not applied by hand instead.
-	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldClaims.cover))
-	news := slices.Concat(c.after.defined, slices.DeleteFunc(slices.Clone(c.after.roots), func(m *member) bool {
-		return newClaims.cover(m) || oldClaims.cover(m)
+	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldApplied.holdsRoot))
+	news := slices.Concat(c.after.defined, slices.DeleteFunc(slices.Clone(c.after.roots), func(m *candidate) bool {
+		return newApplied.holdsRoot(m) || oldApplied.holdsRoot(m)
 	}))
 	var pairs []*pair
-	for _, keyOf := range []func(*member) string{
-		func(m *member) string { return m.key },
-		func(m *member) string { return m.dir() + "\x00" + m.identity() },
-		(*member).dir,
+	for _, keyOf := range []func(*candidate) string{
+		func(m *candidate) string { return m.key },
+		func(m *candidate) string { return m.dir() + "\x00" + m.identity() },
+		(*candidate).dir,
 	} {
-		waiting := map[string][]*member{}
+		waiting := map[string][]*candidate{}
 		for _, m := range olds {
 			waiting[keyOf(m)] = append(waiting[keyOf(m)], m)
 		}
-		taken := map[*member]bool{}
-		news = slices.DeleteFunc(news, func(m *member) bool {
+		taken := map[*candidate]bool{}
+		news = slices.DeleteFunc(news, func(m *candidate) bool {
 			queue := waiting[keyOf(m)]
-			if len(queue) == 0 {
+			i := slices.IndexFunc(queue, func(old *candidate) bool { return !taken[old] && mayShareCluster(old, m) })
+			if i < 0 {
 				return false
 			}
-			pairs, taken[queue[0]], waiting[keyOf(m)] = append(pairs, &pair{old: queue[0], new: m}), true, queue[1:]
+			pairs, taken[queue[i]] = append(pairs, &pair{old: queue[i], new: m}), true
 			return true
 		})
-		olds = slices.DeleteFunc(olds, func(m *member) bool { return taken[m] })
+		olds = slices.DeleteFunc(olds, func(m *candidate) bool { return taken[m] })
 	}
 	for _, m := range olds {
-		pairs = append(pairs, &pair{old: m, new: c.after.successor(m, newClaims)})
+		pairs = append(pairs, &pair{old: m, new: c.after.successor(m, newApplied)})
 	}
 	for _, m := range news {
-		pairs = append(pairs, &pair{old: c.before.predecessor(m, oldClaims), new: m})
+		pairs = append(pairs, &pair{old: c.before.predecessor(m, oldApplied), new: m})
 	}
-	return withoutTwins(slices.DeleteFunc(pairs, func(p *pair) bool { return !p.settle() }))
+	return withoutDuplicates(slices.DeleteFunc(pairs, func(p *pair) bool { return !p.resolveMissingFolder() }))
 }
 
-func (m *member) dir() string {
+func (m *candidate) dir() string {
 	if m.Unit == nil {
 		return "\x00" + m.key
 	}
 	return m.Dir
 }
 
-func (m *member) identity() string {
+func (m *candidate) identity() string {
 	if m.definition == nil {
 		return ""
 	}
 	return identityKey(m.definition)
 }
 
-// on returns the unit that a member's definition makes of a side, or nil.
-func (m *member) on(s *side) *member {
-	if u := m.definition.On(s.Site); u != nil {
-		return &member{Unit: u, side: s, key: m.key, definition: m.definition, cluster: m.cluster}
+// on returns the unit that a candidate's definition makes of a side, or nil.
+func (m *candidate) on(s *side) *candidate {
+	if u := m.definition.On(s.Builder); u != nil {
+		return &candidate{Unit: u, side: s, key: m.key, definition: m.definition, root: m.root, cluster: m.cluster}
 	}
 	return nil
 }
 
 // successor returns what has become of an old unit that has no partner: a base that an overlay
-// adopts has not vanished, and nor has what a removed definition leaves in the cluster.
-func (s *side) successor(old *member, claimed claims) *member {
+// takes in has not vanished, and nor has what a removed definition leaves in the cluster.
+func (s *side) successor(old *candidate, applied fileSet) *candidate {
 	switch {
 	case old.Unit == nil:
 		return nil
 	case old.definition == nil:
-		return s.stillThere(old.Dir)
-	case old.definition.Cascades || len(old.Inputs) > 0 && claimed[old.Inputs[0]]:
+		return s.asRoot(old.Dir)
+	case old.definition.Cascades || s.seen[old.key] || len(old.Inputs) > 0 && applied[old.Inputs[0]]:
 		return nil
 	}
 	return old.on(s)
@@ -99,31 +101,31 @@ func (s *side) successor(old *member, claimed claims) *member {
 
 // predecessor returns what a new unit without a partner was before: a base that has lost its
 // overlays, or a folder that was applied by other means.
-func (s *side) predecessor(m *member, claimed claims) *member {
+func (s *side) predecessor(m *candidate, applied fileSet) *candidate {
 	switch {
 	case m.Unit == nil:
 		return nil
 	case m.definition == nil:
-		return s.stillThere(m.Dir)
-	case s.adopted[m.Dir] || s.Node(m.Dir) != nil:
+		return s.asRoot(m.Dir)
+	case s.included[m.Dir] || s.Kustomization(m.Dir) != nil:
 		return nil
 	}
-	if old := m.on(s); old != nil && !slices.ContainsFunc(old.Inputs, func(name string) bool { return claimed[name] }) {
+	if old := m.on(s); old != nil && !slices.ContainsFunc(old.Inputs, func(name string) bool { return applied[name] }) {
 		return old
 	}
 	return nil
 }
 
-func (s *side) stillThere(dir string) *member {
-	if node := s.Node(dir); node != nil && node.IsComponent() {
+func (s *side) asRoot(dir string) *candidate {
+	if k := s.Kustomization(dir); k != nil && k.IsComponent() {
 		return nil
 	}
-	return s.bare(dir)
+	return s.withoutDefinition(dir)
 }
 
-// settle deals with a definition whose folder is on one side only, and reports whether there is a target.
-func (p *pair) settle() bool {
-	isHere := func(m *member) bool { return m != nil && m.Unit != nil }
+// resolveMissingFolder deals with a definition whose folder is on one side only, and reports whether there is a target.
+func (p *pair) resolveMissingFolder() bool {
+	isHere := func(m *candidate) bool { return m != nil && m.Unit != nil }
 	switch {
 	case !isHere(p.old) && !isHere(p.new):
 		return false
@@ -148,7 +150,7 @@ func lostFolder(before, after *unit.Definition) render.Result {
 		at = manifest.Path{}.Field("spec", "source", "path")
 	}
 	owner := "the " + object.Kind + " " + object.Name
-	fields, _ := object.Source.Fields()
+	fields := kube.Peek(object)
 	if written, _ := tree.Lookup(fields, at).(string); before.Source == after.Source && !strings.Contains(written, "{") {
 		return render.Failure(render.FaultAt(object.Source.Locate(at), "the path of "+owner+" leads to no folder"))
 	}
@@ -158,11 +160,11 @@ func lostFolder(before, after *unit.Definition) render.Result {
 	}}}
 }
 
-// withoutTwins keeps one of the pairs that several clusters apply in just the same way.
-func withoutTwins(pairs []*pair) []*pair {
+// withoutDuplicates keeps one of the pairs that apply the same objects to the same cluster in just the same way.
+func withoutDuplicates(pairs []*pair) []*pair {
 	type look struct {
-		dir, settings, identity string
-		delivery                manifest.Delivery
+		dir, settings, identity, cluster string
+		delivery                         manifest.Delivery
 	}
 	seen := map[[2]look]bool{}
 	return slices.DeleteFunc(pairs, func(p *pair) bool {
@@ -170,13 +172,13 @@ func withoutTwins(pairs []*pair) []*pair {
 			return false
 		}
 		var looks [2]look
-		for i, m := range []*member{p.old, p.new} {
+		for i, m := range []*candidate{p.old, p.new} {
 			if m != nil {
-				looks[i] = look{m.Dir, m.Settings, m.identity(), m.Delivery}
+				looks[i] = look{m.Dir, m.Settings, m.identity(), m.cluster.name, m.Delivery}
 			}
 		}
-		isTwin := seen[looks]
+		isDuplicate := seen[looks]
 		seen[looks] = true
-		return isTwin
+		return isDuplicate
 	})
 }

@@ -21,16 +21,16 @@ type plainFile struct {
 	render.Result
 }
 
-// isLoose reports whether neither a kustomization nor a chart takes a file in.
-func (s *side) isLoose(name string) bool {
+// isStandalone reports whether neither a kustomization nor a chart takes a file in.
+func (s *side) isStandalone(name string) bool {
 	_, isConsumed := s.consumers[name]
 	return !isConsumed && !s.isInChart(name)
 }
 
-// isUnlisted reports whether a loose file stands beside a kustomization, or beside files that one takes in.
+// isUnlisted reports whether a standalone file stands beside a kustomization, or beside files that one takes in.
 func (s *side) isUnlisted(name string) bool {
 	dir := files.Parent(name)
-	return s.Node(dir) != nil || s.consumed[dir]
+	return s.Kustomization(dir) != nil || s.consumed[dir]
 }
 
 // plainTargets groups the manifests that none of the pairs reads.
@@ -53,8 +53,7 @@ func (c *comparison) readPlain(olds, news []string) (plain []plainFile) {
 	for i, name := range slices.Concat(olds, news) {
 		_, wasPlain := slices.BinarySearch(olds, name)
 		_, isPlain := slices.BinarySearch(news, name)
-		target, _, _ := c.after.Tree.Resolve(name)
-		isTouched := c.AllPlain || wasPlain != isPlain || c.Changed(name) || c.Changed(target)
+		isTouched := c.AllPlain || wasPlain != isPlain || c.Changed(name) || c.Changed(c.after.Tree.Target(name))
 		plain = append(plain, plainFile{name: name, isNew: i >= len(olds), isTouched: isTouched})
 	}
 	if !slices.ContainsFunc(plain, func(file plainFile) bool { return file.isTouched }) {
@@ -68,7 +67,7 @@ func (c *comparison) readPlain(olds, news []string) (plain []plainFile) {
 		case file.isTouched:
 			file.Result = render.Found(c.after.Tree, file.name)
 		default:
-			if data, _ := c.after.Tree.Read(file.name); bytes.Contains(data, []byte("apiVersion")) || document.IsWide(data) {
+			if data := c.after.Tree.Peek(file.name); bytes.Contains(data, []byte("apiVersion")) || document.IsWide(data) {
 				file.Objects = render.Found(c.after.Tree, file.name).Objects
 			}
 		}
@@ -82,35 +81,35 @@ func (c *comparison) readPlain(olds, news []string) (plain []plainFile) {
 
 // plainNames returns each side's plain manifests, and a gap for each changed one that looks left out by mistake.
 func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []manifest.Gap) {
-	var oldMembers, newMembers []*member
+	var oldCandidates, newCandidates []*candidate
 	for _, p := range pairs {
 		if p.old != nil && p.old.definition != nil {
-			oldMembers = append(oldMembers, p.old)
+			oldCandidates = append(oldCandidates, p.old)
 		}
 		if p.new != nil && p.new.definition != nil {
-			newMembers = append(newMembers, p.new)
+			newCandidates = append(newCandidates, p.new)
 		}
 	}
-	oldClaims, newClaims := claimsOf(oldMembers), claimsOf(newMembers)
+	oldApplied, newApplied := inputsOf(oldCandidates), inputsOf(newCandidates)
 	wasUnlisted := map[string]bool{} // By content, since a file may move.
 	for _, name := range c.before.manifests {
 		switch {
-		case !c.before.isLoose(name) || oldClaims[name] || !c.Selected(name):
+		case !c.before.isStandalone(name) || oldApplied[name] || !c.Selected(name):
 		case !c.before.isUnlisted(name):
 			olds = append(olds, name)
 		case c.Changed(name):
-			data, _ := c.before.Tree.Read(name)
+			data := c.before.Tree.Peek(name)
 			wasUnlisted[string(data)] = true
 		}
 	}
 	for _, name := range c.after.manifests {
 		_, wasPlain := slices.BinarySearch(olds, name)
 		switch {
-		case !c.after.isLoose(name) || newClaims[name] || oldClaims[name] || c.after.isDropped(name) || !c.Selected(name):
-		case !c.after.isUnlisted(name) || wasPlain && c.after.Node(files.Parent(name)) == nil:
+		case !c.after.isStandalone(name) || newApplied[name] || oldApplied[name] || c.after.isDropped(name) || !c.Selected(name):
+		case !c.after.isUnlisted(name) || wasPlain && c.after.Kustomization(files.Parent(name)) == nil:
 			news = append(news, name)
 		case c.Changed(name) && c.InScope(name):
-			data, _ := c.after.Tree.Read(name)
+			data := c.after.Tree.Peek(name)
 			if objects := render.Found(c.after.Tree, name).Objects; len(objects) > 0 && !wasUnlisted[string(data)] {
 				gaps = append(gaps, manifest.Gap{
 					Message: "no kustomization lists " + c.after.Tree.Display(name) + ", so it is taken not to be applied",
@@ -137,7 +136,7 @@ func (c *comparison) plainTarget(dir string, group []plainFile, isNamedByFiles b
 			inScope[kube.IDOf(file.Objects[i])] = true
 		}
 	}
-	target := Target{Name: c.after.Tree.Display(dir)}
+	target := Target{Name: c.after.Tree.Display(dir), Folder: c.after.Tree.Display(dir)}
 	for _, file := range group {
 		result := file.Result
 		if !c.InScope(file.name) {
@@ -146,7 +145,7 @@ func (c *comparison) plainTarget(dir string, group []plainFile, isNamedByFiles b
 				if inScope[kube.IDOf(object)] {
 					result.Objects = append(result.Objects, object)
 				} else if file.isNew {
-					target.Bystanders = append(target.Bystanders, object)
+					target.OutOfScope = append(target.OutOfScope, object)
 				}
 			}
 		}

@@ -15,7 +15,7 @@ import (
 
 // side is what one tree holds.
 type side struct {
-	*unit.Site
+	*unit.Builder
 	comparison *comparison
 
 	// manifests are the files that are named like manifests, other than kustomizations.
@@ -24,28 +24,28 @@ type side struct {
 	consumers map[string]string
 	// consumed are the folders below a kustomization from which it takes files.
 	consumed map[string]bool
-	// adopted are the folders that a kustomization names.
-	adopted map[string]bool
-	charts  map[string]bool
+	// included are the folders that a kustomization names.
+	included map[string]bool
+	charts   map[string]bool
 	// roots are the kustomizations and charts that no other takes in.
-	roots []*member
+	roots []*candidate
 
-	// carriers are the files that may hold definitions.
-	carriers map[string]bool
-	// promised are the files that the definitions would apply as they are written.
-	promised claims
+	// definitionFiles are the files that may hold definitions.
+	definitionFiles map[string]bool
+	// appliedAsWritten are the files that the definitions would apply as they are written.
+	appliedAsWritten fileSet
 	// bootstraps are the definitions that apply their own file.
-	bootstraps []*member
+	bootstraps []*candidate
 	// defined are the units of definitions, in the order found, and seen has their keys.
-	defined []*member
+	defined []*candidate
 	seen    map[string]bool
-	// broken has the keys of the members that hold definitions and cannot be rendered.
+	// broken has the keys of the candidates that hold definitions and cannot be rendered.
 	broken  map[string]bool
 	sources parallel.Memo[[2]string, []*manifest.Object]
 }
 
-// member is a unit on one side.
-type member struct {
+// candidate is a unit on one side.
+type candidate struct {
 	// Unit is nil for a definition whose folder is not in the tree.
 	*unit.Unit
 	side *side
@@ -54,19 +54,20 @@ type member struct {
 
 	// definition is nil for a root.
 	definition *unit.Definition
-	// cluster is the folder from which a chain of definitions leads here.
-	cluster string
-	// carries says that it is rendered for the definitions in it.
-	carries bool
-	parent  *member
-	objects []*manifest.Object
+	// root is the folder from which a chain of definitions leads here.
+	root    string
+	cluster cluster
+	// holdsDefinitions says that it is rendered for the definitions in it.
+	holdsDefinitions bool
+	parent           *candidate
+	objects          []*manifest.Object
 }
 
 func inputsKey(inputs []string) string { return strings.Join(inputs, "\x00") }
 
-// survey sorts the tree's files by what refers to them.
-func (s *side) survey() {
-	s.consumers, s.consumed, s.adopted, s.charts = map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+// classifyFiles sorts the tree's files by what refers to them.
+func (s *side) classifyFiles() {
+	s.consumers, s.consumed, s.included, s.charts = map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	var folders, charts, wanted []string
 	for _, name := range s.Tree.List(".") {
 		switch {
@@ -84,27 +85,27 @@ func (s *side) survey() {
 	}
 	s.Tree.Prefetch(wanted)
 	slices.Sort(folders)
-	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return s.Node(dir) == nil })
+	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return s.Kustomization(dir) == nil })
 	for _, dir := range folders {
-		node := s.Node(dir)
-		for _, name := range node.Files {
+		k := s.Kustomization(dir)
+		for _, name := range k.Files {
 			s.consumers[name] = dir
 			if files.Within(name, dir) && files.Parent(name) != dir && files.IsYAML(name) {
 				s.consumed[files.Parent(name)] = true
 			}
 		}
-		for _, folder := range node.Folders {
-			s.adopted[folder] = s.adopted[folder] || folder != dir
+		for _, folder := range k.Folders {
+			s.included[folder] = s.included[folder] || folder != dir
 		}
 	}
 	s.addRoots(folders)
 	for _, dir := range charts {
 		_, isConsumed := s.consumers[path.Join(dir, helm.ChartFile)]
-		if !isConsumed && !s.isInChart(dir) && s.Node(dir) == nil && !helm.IsLibrary(s.Tree, dir) {
-			s.roots = append(s.roots, s.bare(dir))
+		if !isConsumed && !s.isInChart(dir) && s.Kustomization(dir) == nil && !helm.IsLibrary(s.Tree, dir) {
+			s.roots = append(s.roots, s.withoutDefinition(dir))
 		}
 	}
-	s.findCarriers()
+	s.readWrittenDefinitions()
 }
 
 // addRoots takes the kustomizations that none names, and then one of each cycle that those do not reach.
@@ -112,20 +113,20 @@ func (s *side) addRoots(folders []string) {
 	reached := make(map[string]bool, len(folders))
 	var reach func(dir string)
 	reach = func(dir string) {
-		if node := s.Node(dir); node != nil && !reached[dir] {
+		if k := s.Kustomization(dir); k != nil && !reached[dir] {
 			reached[dir] = true
-			for _, folder := range node.Folders {
+			for _, folder := range k.Folders {
 				reach(folder)
 			}
 		}
 	}
-	for _, isAdopted := range []bool{false, true} {
+	for _, isIncluded := range []bool{false, true} {
 		for _, dir := range folders {
-			if s.adopted[dir] != isAdopted || reached[dir] {
+			if s.included[dir] != isIncluded || reached[dir] {
 				continue
 			}
-			if reach(dir); !s.Node(dir).IsComponent() && !s.isInChart(dir) {
-				s.roots = append(s.roots, s.bare(dir))
+			if reach(dir); !s.Kustomization(dir).IsComponent() && !s.isInChart(dir) {
+				s.roots = append(s.roots, s.withoutDefinition(dir))
 			}
 		}
 	}
@@ -134,7 +135,7 @@ func (s *side) addRoots(folders []string) {
 // isDropped reports whether a file on the new side has been taken out of its kustomization. It counts as deleted.
 func (s *side) isDropped(name string) bool {
 	consumer, wasConsumed := s.comparison.before.consumers[name]
-	return wasConsumed && s.Node(consumer) != nil
+	return wasConsumed && s.Kustomization(consumer) != nil
 }
 
 // isInChart reports whether a file or folder is a chart's own: its values, templates and dependencies.
@@ -150,14 +151,14 @@ func (s *side) isInChart(name string) bool {
 	return false
 }
 
-// bare returns the kustomization or chart in a folder as it is without a delivery tool, or nil.
-func (s *side) bare(dir string) *member {
-	switch node := s.Node(dir); {
-	case node != nil:
-		return &member{Unit: s.Kustomization(kustomize.Request{Dir: dir}), side: s, key: dir, cluster: dir}
+// withoutDefinition returns the kustomization or chart in a folder as it is without a delivery tool, or nil.
+func (s *side) withoutDefinition(dir string) *candidate {
+	switch k := s.Kustomization(dir); {
+	case k != nil:
+		return &candidate{Unit: s.Kustomize(kustomize.Request{Dir: dir}), side: s, key: dir, root: dir}
 	case helm.IsChart(s.Tree, dir):
 		release := helm.Release{Dir: dir, Values: s.comparison.HelmValues(s.Tree), Flags: []string{"--skip-tests"}, Alone: true}
-		return &member{Unit: s.Chart(release), side: s, key: dir, cluster: dir}
+		return &candidate{Unit: s.Chart(release), side: s, key: dir, root: dir}
 	}
 	return nil
 }
@@ -167,28 +168,28 @@ func (s *side) fileOf(object *manifest.Object) string {
 	return files.Relative(s.Tree.Display("."), object.Source.Locate(nil).File)
 }
 
-// claims are the files that some units read.
-type claims map[string]bool
+// fileSet is the names of some files.
+type fileSet map[string]bool
 
-func claimsOf(members []*member) claims {
-	claimed := claims{}
-	for _, m := range members {
+func inputsOf(candidates []*candidate) fileSet {
+	applied := fileSet{}
+	for _, m := range candidates {
 		if m.Unit != nil {
 			for _, name := range m.Inputs {
-				claimed[name] = true
+				applied[name] = true
 			}
 		}
 	}
-	return claimed
+	return applied
 }
 
-// cover reports whether the file that makes a folder a root is claimed.
-func (c claims) cover(root *member) bool {
+// holdsRoot reports whether the set has the file that makes a folder a root.
+func (c fileSet) holdsRoot(root *candidate) bool {
 	if len(c) == 0 {
 		return false
 	}
-	if node := root.side.Node(root.Dir); node != nil {
-		return c[node.Files[0]]
+	if k := root.side.Kustomization(root.Dir); k != nil {
+		return c[k.Files[0]]
 	}
 	return c[path.Join(root.Dir, helm.ChartFile)]
 }

@@ -11,7 +11,7 @@ import (
 
 // findSource looks for a ConfigMap or Secret among what the definition's ancestors apply, and
 // else for the written one that is nearest to its cluster.
-func (s *side) findSource(parent *member, kind, namespace, name string) (*manifest.Object, bool) {
+func (s *side) findSource(parent *candidate, kind, namespace, name string) (*manifest.Object, bool) {
 	isMeant := func(object *manifest.Object) bool {
 		return object.Kind == kind && object.Name == name && (object.Namespace == namespace || object.Namespace == "" || namespace == "")
 	}
@@ -27,7 +27,7 @@ func (s *side) findSource(parent *member, kind, namespace, name string) (*manife
 			continue
 		}
 		count++
-		switch shared := len(files.CommonFolder(parent.cluster, s.fileOf(object))); {
+		switch shared := len(files.CommonFolder(parent.root, s.fileOf(object))); {
 		case shared > depth:
 			nearest, depth = []*manifest.Object{object}, shared
 		case shared == depth:
@@ -47,7 +47,7 @@ func (s *side) written(kind, name string) []*manifest.Object {
 			if !files.IsYAML(file) {
 				continue
 			}
-			if data, _ := s.Tree.Read(file); bytes.Contains(data, []byte(name)) {
+			if data := s.Tree.Peek(file); bytes.Contains(data, []byte(name)) {
 				objects = append(objects, render.Found(s.Tree, file).Objects...)
 			}
 		}

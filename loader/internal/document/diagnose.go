@@ -78,7 +78,7 @@ func (d *Document) diagnose(err error) *Fault {
 		}
 	}
 	if match := syntaxError().FindStringSubmatch(said); match != nil {
-		line, _ := strconv.Atoi(match[1])
+		line, _ := strconv.Atoi(match[1]) //nolint:errcheck // The pattern matches digits, or nothing for the first line.
 		return d.syntaxFault(line, match[2]+match[3])
 	}
 	return d.faultAt(0, "not valid YAML")

@@ -49,6 +49,8 @@ type Fault struct {
 	Foreign bool
 	// Template says that the text is input for a template engine.
 	Template bool
+	// Internal says that kdiff itself failed, which always fails the run.
+	Internal bool
 }
 
 // File returns the file that holds the document.
@@ -58,6 +60,14 @@ func (d *Document) File() *File { return d.file }
 func (d *Document) Value() (any, *Fault) {
 	d.parseOnce.Do(func() { d.value, d.fault = d.parse() })
 	return d.value, d.fault
+}
+
+// Peek parses the document, and returns nil if that fails. It is for a second look at a document whose faults are reported elsewhere.
+func (d *Document) Peek() tree.Value {
+	if value, fault := d.Value(); fault == nil {
+		return value
+	}
+	return nil
 }
 
 // Fields implements manifest.Source.
@@ -138,7 +148,7 @@ func (f *File) identify() (objects []*Document, faults []Fault) {
 		// Parsing goes by batches, so that little is wasted on a file that is given up.
 		if len(unsure) > 0 && d == unsure[0] {
 			batch := unsure[:min(len(unsure), 1024)]
-			parallel.Each(batch, func(d *Document) { _, _ = d.Value() })
+			parallel.Each(batch, func(d *Document) { d.Peek() })
 			unsure = unsure[len(batch):]
 		}
 		candidates := []*Document{d}
@@ -222,6 +232,6 @@ func Encode(value any) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It came from JSON.
+	_ = encoder.Encode(value) //nolint:errcheck // Only parsed values and plain structs come here, and those always encode.
 	return text.Bytes()
 }

@@ -46,8 +46,7 @@ func IsWide(data []byte) bool {
 
 func decode(data []byte) []byte {
 	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\ufeff")) {
-		// These decoders replace what they cannot read, so they never fail.
-		data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+		data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) //nolint:errcheck // These decoders replace what they cannot read.
 	}
 	if bytes.Contains(data, []byte("\r\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))

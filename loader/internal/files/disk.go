@@ -41,7 +41,7 @@ func ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // The file is only read.
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err

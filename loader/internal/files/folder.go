@@ -73,7 +73,7 @@ func (f *folder) Lists(name string) bool {
 func (*folder) Ignored(string) []string { return nil }
 
 func (f *folder) Prefetch(names []string) {
-	parallel.Each(names, func(name string) { _, _ = f.Read(name) })
+	parallel.Each(names, func(name string) { _, _ = f.Read(name) }) //nolint:errcheck // The error is kept, and returned to whoever reads the file.
 }
 
 // Empty returns a tree without files.

@@ -80,6 +80,33 @@ func (t *Tree) Open(name string) (*document.File, *document.Fault) {
 	return result.file, result.fault
 }
 
+// Peek returns a file's content for a quick look, or nil. Whoever goes on to open the file learns why it cannot be read.
+func (t *Tree) Peek(name string) []byte {
+	data, err := t.Read(name)
+	if err != nil {
+		return nil
+	}
+	return data
+}
+
+// ForDigest returns a file's content, to compare it between the sides. A file that is there and cannot
+// be read may have changed, so it gives something that no other tree gives.
+func (t *Tree) ForDigest(name string) []byte {
+	data, err := t.Read(name)
+	if err != nil && t.IsFile(name) {
+		return fmt.Appendf(nil, "unreadable in %p", t)
+	}
+	return data
+}
+
+// Target returns the name that a link leads to, or name itself if it leads nowhere.
+func (t *Tree) Target(name string) string {
+	if target, _, err := t.Resolve(name); err == nil {
+		return target
+	}
+	return name
+}
+
 // IsFile reports whether name leads to a file.
 func (t *Tree) IsFile(name string) bool {
 	_, isDir, err := t.Resolve(name)

@@ -2,6 +2,7 @@
 package flux
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -9,10 +10,12 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -25,7 +28,7 @@ const bootstrapSource = "flux-system"
 
 type spec struct {
 	Path                                    string
-	SourceRef                               struct{ Kind, Name string }
+	SourceRef                               objectReference
 	TargetNamespace, NamePrefix, NameSuffix string
 	Components                              []string
 	IgnoreMissingComponents                 bool
@@ -33,8 +36,29 @@ type spec struct {
 	Images                                  []types.Image
 	CommonMetadata                          struct{ Labels, Annotations map[string]string }
 	PostBuild                               postBuild
+	KubeConfig                              kubeConfig
 	Force, Prune                            bool
 	DeletionPolicy                          string
+
+	Interval, RetryInterval, Timeout, Wait, HealthChecks, HealthCheckExprs strict.NoEffect
+	DependsOn, Decryption, ServiceAccountName                              strict.NoEffect
+	Ignore                                                                 strict.Harmless
+	Suspend, BuildMetadata                                                 strict.NotModelled
+}
+
+type objectReference struct {
+	APIVersion            strict.NoEffect `json:"apiVersion"`
+	Kind, Namespace, Name string
+}
+
+type kubeConfig struct {
+	SecretRef    struct{ Name, Key string }
+	ConfigMapRef struct{ Name string }
+}
+
+func (k kubeConfig) destination(namespace string) unit.Destination {
+	name := cmp.Or(k.SecretRef.Name, k.ConfigMapRef.Name)
+	return unit.Destination{KubeConfig: phrase.When(name != "", path.Join(namespace, name))}
 }
 
 // kustomization is a Flux Kustomization with its variables looked up.
@@ -42,6 +66,7 @@ type kustomization struct {
 	object    *manifest.Object
 	spec      spec
 	variables variables
+	unread    []strict.Unread
 }
 
 // Read returns the definition that an object makes, or nil if it is no Flux Kustomization.
@@ -51,24 +76,25 @@ func Read(object *manifest.Object, find Finder) *unit.Definition {
 	}
 	fields, err := object.Source.Fields()
 	if err != nil {
-		return nil
+		return nil // The target that holds the object reports why.
 	}
 	k := kustomization{object: object}
-	k.spec, _ = document.Convert[spec](fields["spec"]) // A field of the wrong type is passed over.
+	k.spec, k.unread = strict.Decode[spec](fields, tree.Path("spec"))
 	k.variables = gather(object, k.spec.PostBuild, find)
 	policy := k.spec.DeletionPolicy
 	return &unit.Definition{
 		Object: object, Source: k.spec.SourceRef.Kind + "/" + k.spec.SourceRef.Name, On: k.on,
-		Cascades: policy == "Delete" || policy == "WaitForTermination" || policy != "Orphan" && k.spec.Prune,
+		Destination: k.spec.KubeConfig.destination(object.Namespace),
+		Cascades:    policy == "Delete" || policy == "WaitForTermination" || policy != "Orphan" && k.spec.Prune,
 	}
 }
 
-func (k kustomization) on(site *unit.Site) *unit.Unit {
+func (k kustomization) on(builder *unit.Builder) *unit.Unit {
 	// Every repository has a top folder, so that path alone does not say that this one is meant.
 	if path.Join(".", k.spec.Path) == "." && k.spec.SourceRef.Name != bootstrapSource {
 		return nil
 	}
-	dir, root, found := site.Folder(k.spec.Path)
+	dir, root, found := builder.Folder(k.spec.Path)
 	if !found {
 		return nil
 	}
@@ -77,16 +103,16 @@ func (k kustomization) on(site *unit.Site) *unit.Unit {
 		Patches: k.spec.Patches, Images: k.spec.Images,
 	}}
 	for _, component := range k.spec.Components {
-		if !k.spec.IgnoreMissingComponents || site.Tree.IsDir(path.Join(dir, component)) {
+		if !k.spec.IgnoreMissingComponents || builder.Tree.IsDir(path.Join(dir, component)) {
 			override.Spec.Components = append(override.Spec.Components, component)
 		}
 	}
-	if site.Node(dir) == nil {
-		override.Spec.Resources = scan(site, root, dir)
+	if builder.Kustomization(dir) == nil {
+		override.Spec.Resources = scan(builder, root, dir)
 	}
-	u := site.Kustomization(kustomize.Request{Dir: dir, Unrestricted: true, Override: override})
+	u := builder.Kustomize(kustomize.Request{Dir: dir, Unrestricted: true, Override: override})
 	u.Delivery = manifest.Delivery{Applier: manifest.Flux, Force: k.spec.Force, KeepRemoved: !k.spec.Prune, Substitutes: k.variables.Enabled}
-	return u.Then([]any{k.variables, k.spec.CommonMetadata}, k.afterBuild)
+	return u.Then([]any{k.variables, k.spec.CommonMetadata}, k.afterBuild).Omitting(strict.Omissions(k.object, k.unread))
 }
 
 // locate finds a field of the override in the Flux object.
@@ -123,7 +149,7 @@ func (k kustomization) addMetadata(object *manifest.Object) *manifest.Object {
 	if len(common) == 0 {
 		return object
 	}
-	fields, _ := object.Source.Fields()
+	fields := kube.Peek(object)
 	for section, pairs := range common {
 		for key, value := range pairs {
 			fields = tree.With(fields, tree.Path("metadata", section, key), value)

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/kdiff/kdiff/internal/glob"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
@@ -14,16 +13,16 @@ import (
 
 // scan lists what Flux takes from a folder without a kustomization: its YAML files at any depth,
 // except that a folder with a kustomization stands for all that is below it.
-func scan(site *unit.Site, root, dir string) (resources []string) {
-	rules, _ := site.Tree.Read(path.Join(root, ".sourceignore"))
-	for _, name := range site.Tree.List(dir) {
+func scan(builder *unit.Builder, root, dir string) (resources []string) {
+	rules := builder.Tree.Peek(path.Join(root, ".sourceignore"))
+	for _, name := range builder.Tree.List(dir) {
 		resource := ""
 		for folder := files.Parent(name); folder != dir && folder != "."; folder = files.Parent(folder) {
-			if site.Node(folder) != nil {
+			if builder.Kustomization(folder) != nil {
 				resource = folder
 			}
 		}
-		if resource == "" && files.IsYAML(name) && render.Found(site.Tree, name).IsManifest() {
+		if resource == "" && files.IsYAML(name) && render.Found(builder.Tree, name).IsManifest() {
 			resource = name
 		}
 		if resource != "" && !isIgnored(string(rules), files.Relative(root, name)) {
@@ -43,7 +42,7 @@ func isIgnored(rules, name string) (ignored bool) {
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
-		if matches, _ := doublestar.Match(strings.TrimPrefix(pattern, "/")+"/**", name); matches {
+		if glob.Covers(pattern, name) {
 			ignored = !keeps
 		}
 	}

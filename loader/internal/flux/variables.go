@@ -10,9 +10,11 @@ import (
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -24,7 +26,11 @@ type Finder func(kind, namespace, name string) (object *manifest.Object, isCerta
 
 type postBuild struct {
 	Substitute     map[string]any
-	SubstituteFrom []struct{ Kind, Name string }
+	SubstituteFrom []struct {
+		Kind, Name string
+		Optional   strict.NoEffect
+	}
+	SubstituteStrategy strict.NotModelled
 }
 
 // variables are what is known of the values that Flux substitutes. The exported fields decide the result.
@@ -62,7 +68,8 @@ func gather(owner *manifest.Object, settings postBuild, find Finder) variables {
 		if source == nil {
 			continue
 		}
-		fields, _ := source.Source.Fields()
+		fields, err := source.Source.Fields()
+		v.Open = v.Open || err != nil
 		for _, key := range []string{"data", "stringData"} {
 			values, _ := fields[key].(manifest.Fields)
 			set(values, source, key)
@@ -77,13 +84,16 @@ func (v variables) substitute(object *manifest.Object) (*manifest.Object, *docum
 	if !v.Enabled || !bytes.Contains(object.Text, []byte("${")) && !bytes.Contains(object.Text, []byte("$$")) {
 		return object, nil
 	}
-	before, _ := object.Source.Fields()
+	before := kube.Peek(object)
 	for _, section := range []string{"labels", "annotations"} {
 		if tree.String(before, "metadata", section, Group+"/substitute") == "disabled" {
 			return object, nil
 		}
 	}
-	text, _ := yaml.JSONToYAML(object.Text) // It came from kustomize.
+	text, err := yaml.JSONToYAML(object.Text)
+	if err != nil {
+		return nil, new(render.FaultAt(object.Source.Locate(nil), "this "+object.Kind+" cannot be written as YAML, in which Flux substitutes its variables"))
+	}
 	documents, _ := document.Split("", []byte(v.expand(string(text)))).Objects()
 	if len(documents) == 1 {
 		if after, err := documents[0].Fields(); err == nil {
@@ -167,7 +177,7 @@ func hasDefault(expression, name string) bool {
 
 // locate points at a variable's own line where it makes up the whole value.
 func (v variables) locate(written *manifest.Object, after manifest.Fields, at manifest.Path) manifest.Location {
-	before, _ := written.Source.Fields()
+	before := kube.Peek(written)
 	at = append(manifest.Path{}, at...)
 	for i := range at {
 		// The name of an item may have come from a variable, and its position has not changed.

@@ -62,8 +62,7 @@ func (b *blobs) fetch(ids []string) {
 	if b.err != nil || len(wanted) == 0 {
 		return
 	}
-	// A failed write shows as a missing answer.
-	go func() { _, _ = io.WriteString(b.ask, strings.Join(wanted, "\n")+"\n") }()
+	go io.WriteString(b.ask, strings.Join(wanted, "\n")+"\n") //nolint:errcheck // A failed write shows as a missing answer.
 	for _, id := range wanted {
 		found, ok := b.next()
 		if !ok {
@@ -92,7 +91,10 @@ func (b *blobs) start() (err error) {
 
 // next reads "ID blob SIZE", the content and a line end.
 func (b *blobs) next() (blob, bool) {
-	header, _ := b.answers.ReadString('\n')
+	header, err := b.answers.ReadString('\n')
+	if err != nil {
+		return blob{}, false
+	}
 	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
 	if err != nil {
 		return blob{}, false
@@ -110,8 +112,8 @@ func (b *blobs) close() error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.process != nil {
-		_ = b.process.Process.Kill() // It may be blocked on answers that nobody will read.
-		_ = b.process.Wait()
+		_ = b.process.Process.Kill() //nolint:errcheck // It may have ended already, or be blocked on answers that nobody will read.
+		_ = b.process.Wait()         //nolint:errcheck // It was killed, so it always fails.
 		b.process = nil
 	}
 	return b.err

@@ -40,11 +40,14 @@ func (r *Repository) MergeBase(base, head string) (string, error) {
 }
 
 func (r *Repository) object(revision, kind string) string {
-	id, _ := r.line("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{"+kind+"}")
+	id, err := r.line("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{"+kind+"}")
+	if err != nil {
+		return ""
+	}
 	return id
 }
 
 func (r *Repository) isShallow() bool {
-	answer, _ := r.line("rev-parse", "--is-shallow-repository")
-	return answer == "true"
+	answer, err := r.line("rev-parse", "--is-shallow-repository")
+	return err == nil && answer == "true"
 }

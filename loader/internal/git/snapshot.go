@@ -145,7 +145,7 @@ func (s *Snapshot) Ignored(name string) []string {
 		return nil
 	}
 	return s.repository.ignored.Get(name, func() []string {
-		names, _ := s.repository.records("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", name)
+		names, _ := s.repository.records("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", name) //nolint:errcheck // A file that is then not found is reported as missing.
 		return names
 	})
 }

@@ -45,8 +45,8 @@ type metadata struct {
 
 func readMetadata(tree *files.Tree, dir string) metadata {
 	var chart metadata
-	data, _ := tree.Read(path.Join(dir, ChartFile))
-	_ = yaml.Unmarshal(data, &chart) // helm reports what is wrong with it.
+	data := tree.Peek(path.Join(dir, ChartFile))
+	_ = yaml.Unmarshal(data, &chart) //nolint:errcheck // Rendering reports what is wrong with it.
 	return chart
 }
 
@@ -92,7 +92,7 @@ func (c *chart) gather(dir, prefix string, depth int) {
 		switch target, isDir, err := c.tree.Resolve(name); {
 		case isDir:
 			c.gather(target, key+"/", depth+1)
-		case err == nil && !isBystander(files.Relative(dir, name)):
+		case err == nil && !isAboutChart(files.Relative(dir, name)):
 			c.files[key] = chartFile{name: target}
 		}
 	}
@@ -110,8 +110,8 @@ func (c *chart) gather(dir, prefix string, depth int) {
 	}
 }
 
-// isBystander reports whether a file is about the chart, or about its repository, and no part of it.
-func isBystander(key string) bool {
+// isAboutChart reports whether a file is about the chart, or about its repository, and no part of it.
+func isAboutChart(key string) bool {
 	top, _, _ := strings.Cut(key, "/")
 	return path.Ext(top) == ".md" || strings.HasPrefix(top, "README") || top == "LICENSE" || top[0] == '.' && top != ".helmignore"
 }

@@ -95,7 +95,7 @@ func (p *Program) Render(ctx context.Context, tree *files.Tree, release Release)
 	if err != nil {
 		return render.Failure(*files.Unreadable(chart.place().File, err))
 	}
-	defer os.RemoveAll(scratch)
+	defer os.RemoveAll(scratch) //nolint:errcheck // A temporary folder that stays does not change the result.
 	arguments, err := p.prepare(scratch, chart, release)
 	if err != nil {
 		return render.Failure(*files.Unreadable(chart.place().File, err))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -55,7 +56,7 @@ func (t templateLocator) locate(path manifest.Path) manifest.Location {
 func (t templateLocator) supplier(keys []string, want any) (manifest.Location, bool) {
 	for _, values := range slices.Backward(t.values) {
 		for _, d := range document.Split("", values.Text).Documents {
-			all, _ := d.Value()
+			all := d.Peek()
 			value := tree.Get(all, keys...)
 			if value == nil {
 				continue
@@ -81,8 +82,8 @@ type pipedSource struct {
 }
 
 func (s pipedSource) Locate(path manifest.Path) manifest.Location {
-	text, _ := files.Disk(".").Read(s.template)
-	fields, _ := s.Fields()
+	text, _ := files.Disk(".").Read(s.template) //nolint:errcheck // Without the template, a finding points at its first line.
+	fields := kube.Peek(&manifest.Object{Source: s.Source})
 	return templateLocator{template: document.Split(s.template, text), fields: fields}.locate(path)
 }
 

@@ -48,8 +48,8 @@ func (c *chart) objects(first, second []byte, release Release) render.Result {
 			continue
 		}
 		if len(again) == len(documents) && !bytes.Equal(d.Text, again[i].Text) {
-			other, _ := again[i].Value()
-			value = steady(value, other, d.Kind == "Secret")
+			other := again[i].Peek()
+			value = stable(value, other, d.Kind == "Secret")
 		}
 		fields, _ := value.(manifest.Fields)
 		_, key, _ := strings.Cut(sourceOf(d.Text), "/")
@@ -103,7 +103,7 @@ func (c *chart) open(key string) *document.File {
 func (c *chart) explain(err error, release Release) document.Fault {
 	location := c.place()
 	if match := templatePlace().FindStringSubmatch(err.Error()); match != nil && c.files[match[1]].name != "" {
-		line, _ := strconv.Atoi(match[2])
+		line, _ := strconv.Atoi(match[2]) //nolint:errcheck // The pattern matches digits, or nothing for the first line.
 		location = manifest.Location{File: c.open(match[1]).Name, Line: max(line, 1)}
 	}
 	for _, values := range append([]Values{FileValues(c.open("values.yaml"))}, release.Values...) {

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -33,7 +32,7 @@ type Override struct {
 }
 
 func (o *Override) value() any {
-	value, _ := document.Convert[any](o.Spec)
+	value, _ := document.Convert[any](o.Spec) //nolint:errcheck // Any JSON fits.
 	return value
 }
 
@@ -76,7 +75,7 @@ func (x *Index) Build(ctx context.Context, request Request) render.Result {
 	var skipped []step
 	var err error
 	if root.omitsObjects() {
-		objects, skipped, err = p.runWithoutOrphans(root)
+		objects, skipped, err = p.runWithoutUnmatched(root)
 	} else {
 		objects, err = p.run(root, p.fileSystem(nil))
 	}
@@ -91,17 +90,10 @@ func (x *Index) Build(ctx context.Context, request Request) render.Result {
 	return render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
 }
 
-var errPanic = errors.New("kustomize panicked")
-
 // run calls kustomize, which cannot be interrupted, so a cancelled build is left behind.
 func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) {
 	return parallel.Abandon(p.ctx, func() (objects []*manifest.Object, err error) {
 		defer guardGlobals(root)()
-		defer func() {
-			if recover() != nil {
-				objects, err = nil, errPanic
-			}
-		}()
 		options := krusty.MakeDefaultOptions()
 		if p.request.Unrestricted {
 			options.LoadRestrictions = types.LoadRestrictionsNone
@@ -118,7 +110,7 @@ func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) 
 			objects = append(objects, render.FromJSON(&manifest.Object{
 				APIVersion: resource.GetApiVersion(), Kind: resource.GetKind(), Namespace: resource.GetNamespace(), Name: resource.GetName(),
 				Text: p.restoreSchemas(text),
-			}, func(manifest.Path) manifest.Location { return root.authors[0].locate(nil) }))
+			}, func(manifest.Path) manifest.Location { return root.written[0].locate(nil) }))
 		}
 		return objects, nil
 	})

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -17,13 +18,13 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// chartOf reads the configuration of the built-in chart generator.
-func chartOf(config any) (types.HelmChart, *types.HelmGlobals, bool) {
+// chartOf reads the configuration of the built-in chart generator. The globals are nil for any other plugin.
+func chartOf(config tree.Value) (types.HelmChart, *types.HelmGlobals, error) {
 	if tree.String(config, "kind") != "HelmChartInflationGenerator" {
-		return types.HelmChart{}, nil, false
+		return types.HelmChart{}, nil, nil
 	}
-	chart, _ := document.Convert[types.HelmChart](config)
-	return chart, &types.HelmGlobals{ChartHome: tree.String(config, "chartHome")}, true
+	chart, err := document.Convert[types.HelmChart](config)
+	return chart, &types.HelmGlobals{ChartHome: tree.String(config, "chartHome")}, err
 }
 
 // chartFolder returns where kustomize looks for a chart before it would download it.
@@ -69,7 +70,7 @@ func (p *plan) renderChart(l *layer, chart types.HelmChart, globals *types.HelmG
 	}
 	var text []byte
 	for _, object := range result.Objects {
-		fields, _ := object.Source.Fields()
+		fields := kube.Peek(object)
 		text = slices.Concat(text, []byte("---\n"), document.Encode(markGenerated(fields)))
 	}
 	name := ".kdiff-chart-" + strconv.Itoa(len(p.virtual)) + ".yaml"
@@ -133,7 +134,7 @@ func (p *plan) valuesOf(l *layer, chart types.HelmChart, chartDir string) []helm
 }
 
 func (l *layer) inlineValues(chart types.HelmChart) render.Locator {
-	written := l.authors[0]
+	written := l.written[0]
 	i := slices.IndexFunc(written.spec.HelmCharts, func(other types.HelmChart) bool {
 		return other.Name == chart.Name && other.ReleaseName == chart.ReleaseName
 	})

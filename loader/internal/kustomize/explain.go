@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -108,11 +109,16 @@ func (p *plan) explain(root *layer, err error) document.Fault {
 	if fault := p.faultInFiles(root); fault != nil {
 		return *fault
 	}
+	if errors.As(err, new(*crash.Error)) {
+		fault := render.FaultAt(root.written[0].locate(nil), err.Error())
+		fault.Internal = true
+		return fault
+	}
 	advice := "run kustomize build " + p.Tree.Display(root.dir) + " to see why"
-	if !errors.Is(err, errPanic) && !p.mayHoldSecret(root) {
+	if !p.mayHoldSecret(root) {
 		advice = cmp.Or(lastClause(strings.ReplaceAll(said, p.Tree.Root, p.Tree.Display("."))), advice)
 	}
-	return render.FaultAt(root.authors[0].locate(nil), "kustomize cannot build this: "+advice)
+	return render.FaultAt(root.written[0].locate(nil), "kustomize cannot build this: "+advice)
 }
 
 // lastClause drops the chain of contexts that kustomize puts before an error.
@@ -127,7 +133,7 @@ func lastClause(said string) string {
 
 // blame returns the outermost patch, entry or object that spells a name.
 func (p *plan) blame(root *layer, kind, name string) manifest.Location {
-	location := root.authors[0].locate(nil)
+	location := root.written[0].locate(nil)
 	if name == "" {
 		return location
 	}
@@ -140,9 +146,9 @@ func (p *plan) blame(root *layer, kind, name string) manifest.Location {
 		}
 	})
 	root.each(func(l *layer) {
-		for _, author := range l.authors {
-			if at, found := document.Search(author.value(), isName); found {
-				location = author.locate(at)
+		for _, source := range l.written {
+			if at, found := document.Search(source.value(), isName); found {
+				location = source.locate(at)
 			}
 		}
 		for _, patch := range p.patchesOf(l) {

@@ -64,6 +64,9 @@ func lockSchema(ownSchema, merges bool) (unlock func()) {
 	return schema.RUnlock
 }
 
+// silence points the process's error output elsewhere while any build runs that kustomize would print warnings for.
+//
+//nolint:forbidigo // kustomize has no other switch for them.
 func silence(builds int) {
 	warnings.Lock()
 	defer warnings.Unlock()

@@ -40,11 +40,11 @@ type Index struct {
 	Helm  *helm.Program
 	Cache *Cache
 
-	nodes parallel.Memo[string, *Node]
+	byFolder parallel.Memo[string, *Kustomization]
 }
 
-// Node is one kustomization.
-type Node struct {
+// Kustomization is one kustomization file, with what it names.
+type Kustomization struct {
 	// Files are the files that it names, whether they exist or not.
 	Files []string
 	// Folders are the kustomizations that it names.
@@ -56,27 +56,27 @@ type Node struct {
 }
 
 // IsComponent reports whether the kustomization can only be part of another.
-func (n *Node) IsComponent() bool { return n.spec.Kind == types.ComponentKind }
+func (k *Kustomization) IsComponent() bool { return k.spec.Kind == types.ComponentKind }
 
 // OnlyGathers reports whether the kustomization passes its resources on as they are.
-func (n *Node) OnlyGathers() bool {
-	gathering := types.Kustomization{TypeMeta: n.spec.TypeMeta, MetaData: n.spec.MetaData, Resources: n.spec.Resources, SortOptions: n.spec.SortOptions}
-	return n.err == nil && bytes.Equal(document.Encode(gathering), document.Encode(n.spec))
+func (k *Kustomization) OnlyGathers() bool {
+	gathering := types.Kustomization{TypeMeta: k.spec.TypeMeta, MetaData: k.spec.MetaData, Resources: k.spec.Resources, SortOptions: k.spec.SortOptions}
+	return k.err == nil && bytes.Equal(document.Encode(gathering), document.Encode(k.spec))
 }
 
-// Node returns the kustomization in a folder, or nil.
-func (x *Index) Node(dir string) *Node {
-	return x.nodes.Get(dir, func() *Node {
-		node := &Node{names: x.filesIn(dir)}
-		if len(node.names) == 0 {
+// Kustomization returns the kustomization in a folder, or nil.
+func (x *Index) Kustomization(dir string) *Kustomization {
+	return x.byFolder.Get(dir, func() *Kustomization {
+		k := &Kustomization{names: x.filesIn(dir)}
+		if len(k.names) == 0 {
 			return nil
 		}
-		node.parsedSpec = x.parse(node.names[0])
-		for _, name := range node.names {
-			x.addReference(node, name)
+		k.parsedSpec = x.parse(k.names[0])
+		for _, name := range k.names {
+			x.addReference(k, name)
 		}
-		x.addReferences(node, dir, node.spec)
-		return node
+		x.addReferences(k, dir, k.spec)
+		return k
 	})
 }
 
@@ -103,7 +103,7 @@ func (x *Index) parse(name string) parsedSpec {
 		}
 		err := spec.Unmarshal(file.Text)
 		if err != nil {
-			_ = yaml.Unmarshal(file.Text, spec) // What it refers to still says which files are its own.
+			_ = yaml.Unmarshal(file.Text, spec) //nolint:errcheck // The first error is reported. What can still be read says which files are its own.
 		}
 		spec.FixKustomization()
 		return parsedSpec{spec, err}
@@ -119,40 +119,40 @@ func checkLimits(file *document.File) *document.Fault {
 	return nil
 }
 
-func (x *Index) addReferences(node *Node, dir string, spec *types.Kustomization) {
+func (x *Index) addReferences(k *Kustomization, dir string, spec *types.Kustomization) {
 	for _, written := range slices.Concat(spec.Resources, spec.Components, pathsIn(spec)) {
-		x.addReference(node, x.Tree.Join(dir, written))
+		x.addReference(k, x.Tree.Join(dir, written))
 	}
 	for _, entry := range slices.Concat(spec.Generators, spec.Transformers, spec.Validators) {
 		for _, written := range x.pathsOfPlugin(dir, entry) {
-			x.addReference(node, x.Tree.Join(dir, written))
+			x.addReference(k, x.Tree.Join(dir, written))
 		}
 	}
 	for _, chart := range spec.HelmCharts {
-		x.addChart(node, dir, chart, spec.HelmGlobals)
+		x.addChart(k, dir, chart, spec.HelmGlobals)
 	}
 }
 
-func (x *Index) addReference(node *Node, name string) {
+func (x *Index) addReference(k *Kustomization, name string) {
 	target, isDir, err := x.Tree.Resolve(name)
 	if submodule, ok := errors.AsType[files.SubmoduleError](err); ok {
 		name += "@" + submodule.Commit
 	}
 	switch {
 	case isDir:
-		node.Folders = append(node.Folders, target)
+		k.Folders = append(k.Folders, target)
 	case err == nil && target != name:
-		node.Files = append(node.Files, name, target)
+		k.Files = append(k.Files, name, target)
 	default:
-		node.Files = append(node.Files, name)
+		k.Files = append(k.Files, name)
 	}
 }
 
-func (x *Index) addChart(node *Node, dir string, chart types.HelmChart, globals *types.HelmGlobals) {
-	node.Files = append(node.Files, helm.Inputs(x.Tree, x.chartFolder(dir, chart, globals))...)
+func (x *Index) addChart(k *Kustomization, dir string, chart types.HelmChart, globals *types.HelmGlobals) {
+	k.Files = append(k.Files, helm.Inputs(x.Tree, x.chartFolder(dir, chart, globals))...)
 	for _, written := range append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...) {
 		if written != "" {
-			x.addReference(node, x.Tree.Join(dir, written))
+			x.addReference(k, x.Tree.Join(dir, written))
 		}
 	}
 }
@@ -171,7 +171,7 @@ func (x *Index) pathsOfPlugin(dir, entry string) (paths []string) {
 	}
 	for _, file := range configs {
 		for _, d := range file.Documents {
-			config, _ := d.Value()
+			config := d.Peek()
 			paths = append(paths, x.filesNamedIn(dir, config)...)
 		}
 	}
@@ -185,7 +185,7 @@ func (x *Index) filesNamedIn(dir string, config any) (paths []string) {
 			paths = append(paths, text)
 		}
 	})
-	if chart, globals, isChart := chartOf(config); isChart {
+	if chart, globals, err := chartOf(config); err == nil && globals != nil {
 		for _, name := range helm.Inputs(x.Tree, x.chartFolder(dir, chart, globals)) {
 			paths = append(paths, x.Tree.Absolute(name))
 		}
@@ -198,22 +198,22 @@ func (x *Index) filesNamedIn(dir string, config any) (paths []string) {
 func (x *Index) Inputs(request Request) []string {
 	var inputs []string
 	visited := map[string]bool{}
-	var visit func(node *Node)
-	visit = func(node *Node) {
-		if node == nil {
+	var visit func(k *Kustomization)
+	visit = func(k *Kustomization) {
+		if k == nil {
 			return
 		}
-		inputs = append(inputs, node.Files...)
-		for _, dir := range node.Folders {
+		inputs = append(inputs, k.Files...)
+		for _, dir := range k.Folders {
 			if !visited[dir] {
 				visited[dir] = true
-				visit(x.Node(dir))
+				visit(x.Kustomization(dir))
 			}
 		}
 	}
-	visit(x.Node(request.Dir))
+	visit(x.Kustomization(request.Dir))
 	if request.Override != nil {
-		added := &Node{}
+		added := &Kustomization{}
 		x.addReferences(added, request.Dir, &request.Override.Spec)
 		visit(added)
 	}

@@ -54,8 +54,7 @@ func (p *plan) withFiles(l *layer, spec types.Kustomization) [][]byte {
 		paths = append(paths, p.pathsOfPlugin(l.dir, config)...)
 	}
 	for _, written := range paths {
-		data, _ := p.Tree.Read(p.Tree.Join(l.dir, written))
-		parts = append(parts, data)
+		parts = append(parts, p.Tree.ForDigest(p.Tree.Join(l.dir, written)))
 	}
 	return parts
 }

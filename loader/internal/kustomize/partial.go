@@ -121,9 +121,9 @@ func actingOn(root *layer, picks func(*layer) bool) (acting []*layer) {
 	return acting
 }
 
-// runWithoutOrphans builds with every step but those whose objects are in a part that was left out.
+// runWithoutUnmatched builds with every step but those whose objects are in a part that was left out.
 // It settles the inner layers first, which are quick to build.
-func (p *plan) runWithoutOrphans(root *layer) (objects []*manifest.Object, skipped []step, err error) {
+func (p *plan) runWithoutUnmatched(root *layer) (objects []*manifest.Object, skipped []step, err error) {
 	specs := map[*layer]types.Kustomization{}
 	for _, l := range actingOn(root, (*layer).omitsObjects) {
 		if l != root && l.spec.Kind == types.ComponentKind {
@@ -143,7 +143,7 @@ func (p *plan) runWithoutOrphans(root *layer) (objects []*manifest.Object, skipp
 			return err != nil && lacksObject(err)
 		}
 		for fails(steps) {
-			// A build stops at the first orphan, so the shortest failing prefix ends with it.
+			// A build stops at the first step without its object, so the shortest failing prefix ends with it.
 			length := sort.Search(len(steps), func(length int) bool { return fails(steps[:length]) })
 			if length == 0 {
 				return nil, nil, err

@@ -37,7 +37,7 @@ func (p *plan) patchesOf(l *layer) (patches []patch) {
 	}
 	for _, entry := range entries {
 		for _, d := range p.patchFile(l, entry).Documents {
-			value, _ := d.Value()
+			value := d.Peek()
 			locate := d.Locate
 			if entry.Path == "" {
 				locate = func(at manifest.Path) manifest.Location { return p.inside(l.place(entry.Patch), d.Locate(at)) }

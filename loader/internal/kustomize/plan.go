@@ -45,8 +45,8 @@ type layer struct {
 	dir, file string
 	// spec is what kustomize gets.
 	spec types.Kustomization
-	// authors are where spec was written: the file, and then an override.
-	authors []author
+	// written has spec as it was written: in the file, and then in an override.
+	written []writtenSpec
 	// namespace is the one that its charts inherit.
 	namespace         string
 	objects           []*manifest.Object
@@ -55,8 +55,8 @@ type layer struct {
 	size              int
 }
 
-// author is a kustomization as it was written.
-type author struct {
+// writtenSpec is a kustomization as it was written.
+type writtenSpec struct {
 	spec   *types.Kustomization
 	value  func() any
 	locate render.Locator
@@ -75,12 +75,12 @@ func (p *plan) failWith(fault document.Fault) {
 
 // place returns where a layer names something.
 func (l *layer) place(written string) manifest.Location {
-	for _, author := range l.authors {
-		if at, found := document.Search(author.value(), func(text string) bool { return text == written || sourcePath(text) == written }); found {
-			return author.locate(at)
+	for _, source := range l.written {
+		if at, found := document.Search(source.value(), func(text string) bool { return text == written || sourcePath(text) == written }); found {
+			return source.locate(at)
 		}
 	}
-	return l.authors[0].locate(nil)
+	return l.written[0].locate(nil)
 }
 
 func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
@@ -89,52 +89,52 @@ func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
 	}
 	l := &layer{dir: dir, file: path.Join(dir, fileNames[0]), size: 1}
 	p.layers[dir] = l
-	if node := p.Node(dir); node != nil {
-		p.readSpec(l, node, override != nil)
+	if k := p.Kustomization(dir); k != nil {
+		p.readSpec(l, k, override != nil)
 	}
 	if override != nil {
 		override.mergeInto(&l.spec)
-		l.authors = append(l.authors, author{&override.Spec, override.value, override.Locate})
+		l.written = append(l.written, writtenSpec{&override.Spec, override.value, override.Locate})
 	}
 	l.namespace = cmp.Or(l.spec.Namespace, namespace)
 
 	p.open = append(p.open, dir)
-	l.spec.Resources = p.screenEntries(l, l.spec.Resources, &l.bases)
+	l.spec.Resources = p.resolveEntries(l, l.spec.Resources, &l.bases)
 	p.renderCharts(l)
-	l.spec.Components = p.screenEntries(l, l.spec.Components, &l.components)
-	p.screenFiles(l)
-	p.screenPlugins(l)
+	l.spec.Components = p.resolveEntries(l, l.spec.Components, &l.components)
+	p.dropRemoteFiles(l)
+	p.inlinePlugins(l)
 	p.open = p.open[:len(p.open)-1]
 
 	if l.size += len(l.objects); l.size > maxExpansion {
-		p.fail(l.authors[0].locate(nil), "the kustomization takes in more than the limit of %d documents and folders", maxExpansion)
+		p.fail(l.written[0].locate(nil), "the kustomization takes in more than the limit of %d documents and folders", maxExpansion)
 	}
 	return l
 }
 
-func (p *plan) readSpec(l *layer, node *Node, mayBeEmpty bool) {
-	l.file = node.names[0]
+func (p *plan) readSpec(l *layer, k *Kustomization, mayBeEmpty bool) {
+	l.file = k.names[0]
 	start := manifest.Location{File: p.Tree.Display(l.file), Line: 1}
-	written := author{node.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }}
+	written := writtenSpec{k.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }}
 	file, fault := p.Tree.Open(l.file)
 	if fault == nil && len(file.Documents) > 0 {
 		written.locate = file.Documents[0].Locate
-		written.value = func() any { value, _ := file.Documents[0].Value(); return value }
+		written.value = file.Documents[0].Peek
 	}
-	l.authors = append(l.authors, written)
+	l.written = append(l.written, written)
 	switch {
 	case fault != nil:
 		p.failWith(*fault)
-	case len(node.names) > 1:
-		p.fail(start, "the folder also has %s, and kustomize allows only one of the two", path.Base(node.names[1]))
-	case node.err != nil:
-		p.failWith(explainSpec(file, node.err))
-	case node.spec.CheckEmpty() != nil && !mayBeEmpty:
+	case len(k.names) > 1:
+		p.fail(start, "the folder also has %s, and kustomize allows only one of the two", path.Base(k.names[1]))
+	case k.err != nil:
+		p.failWith(explainSpec(file, k.err))
+	case k.spec.CheckEmpty() != nil && !mayBeEmpty:
 		p.fail(start, "the kustomization is empty, which kustomize refuses; write resources: [] if that is meant")
-	case len(node.spec.EnforceFields()) > 0:
+	case len(k.spec.EnforceFields()) > 0:
 		p.fail(start, "the kind and apiVersion must be Kustomization and %s, or Component and %s", types.KustomizationVersion, types.ComponentVersion)
 	default:
-		l.spec, _ = document.Convert[types.Kustomization](node.spec)
+		l.spec, _ = document.Convert[types.Kustomization](k.spec) //nolint:errcheck // This only copies a spec that was decoded before.
 	}
 }
 

@@ -17,9 +17,9 @@ import (
 // loadingKeys are the fields, in any case, whose value a built-in plugin loads.
 var loadingKeys = []string{"path", "paths", "targetfilepath", "files", "envs", "env"}
 
-// screenPlugins replaces each entry by the inline configurations of its built-in plugins. A
+// inlinePlugins replaces each entry by the inline configurations of its built-in plugins. A
 // configuration can itself be patched, so only the final text says what it will load.
-func (p *plan) screenPlugins(l *layer) {
+func (p *plan) inlinePlugins(l *layer) {
 	for _, entries := range []*[]string{&l.spec.Generators, &l.spec.Transformers, &l.spec.Validators} {
 		var kept []string
 		for _, entry := range *entries {
@@ -79,7 +79,10 @@ func (p *plan) buildConfigs(l *layer, entry, dir string) render.Result {
 
 // admit reports whether kustomize may run a plugin. It renders a chart itself, and omits the rest.
 func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates bool) bool {
-	if chart, globals, isChart := chartOf(config); isChart {
+	if chart, globals, err := chartOf(config); err != nil {
+		p.fail(l.place(entry), "a field of the chart generator has the wrong type")
+		return false
+	} else if globals != nil {
 		p.renderChart(l, chart, globals)
 		return false
 	}
@@ -93,8 +96,8 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 	isBuiltIn := tree.String(config, "apiVersion") == konfig.BuiltinPluginApiVersion && !isFunction
 	if isBuiltIn && isLocal {
 		for _, written := range p.filesNamedIn(l.dir, config) {
-			if name, _, _ := p.Tree.Resolve(p.Tree.Join(l.dir, written)); !generates {
-				p.isStep[p.openYAML(name)] = true
+			if !generates {
+				p.isStep[p.openYAML(p.Tree.Target(p.Tree.Join(l.dir, written)))] = true
 			}
 		}
 		return true
@@ -115,8 +118,7 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 func (p *plan) digestPlugin(l *layer, config any) string {
 	parts := [][]byte{document.Encode(config)}
 	for _, written := range p.filesNamedIn(l.dir, config) {
-		data, _ := p.Tree.Read(path.Join(l.dir, written))
-		parts = append(parts, data)
+		parts = append(parts, p.Tree.ForDigest(path.Join(l.dir, written)))
 	}
 	return render.Digest(parts...)
 }

@@ -26,7 +26,7 @@ func isURL(written string) bool {
 // describeRemote splits a remote reference into what it is and its version, without credentials.
 func describeRemote(written string) (address, version string) {
 	address, query, _ := strings.Cut(userInfo().ReplaceAllString(written, "//"), "?")
-	if parameters, _ := url.ParseQuery(query); parameters.Has("ref") || parameters.Has("version") {
+	if parameters, _ := url.ParseQuery(query); parameters.Has("ref") || parameters.Has("version") { //nolint:errcheck // The parameters that are well formed still come back.
 		return address, parameters.Get("ref") + parameters.Get("version")
 	}
 	_, rest, _ := strings.Cut(address, "//")

@@ -47,11 +47,11 @@ func (p *plan) replacementsOf(l *layer) (replacements []types.Replacement) {
 			continue
 		}
 		for _, d := range p.patchFile(l, types.Patch{Path: field.Path}).Documents {
-			value, _ := d.Value()
+			value := d.Peek()
 			if _, isList := value.([]any); !isList {
 				value = []any{value}
 			}
-			listed, _ := document.Convert[[]types.Replacement](value)
+			listed, _ := document.Convert[[]types.Replacement](value) //nolint:errcheck // This only traces a build in which kustomize has accepted them.
 			replacements = append(replacements, listed...)
 		}
 	}

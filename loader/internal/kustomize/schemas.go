@@ -123,7 +123,10 @@ func schemaJSON(text []byte) []byte {
 	if bytes.Contains(text, []byte(": &")) || bytes.Contains(text, []byte("- &")) || yamlnode.Unmarshal(text, &schema) != nil || schema == nil {
 		return nil
 	}
-	converted, _ := json.Marshal(schema)
+	converted, err := json.Marshal(schema)
+	if err != nil {
+		return nil
+	}
 	return converted
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -41,7 +42,7 @@ func (p *plan) trace(object *manifest.Object, root *layer, origins []origin) tra
 		}
 	}
 	t := tracer{plan: p, root: root, origins: origins}.of(found)
-	t.fields, _ = object.Source.Fields()
+	t.fields = kube.Peek(object)
 	return t
 }
 
@@ -68,7 +69,7 @@ func (t tracer) find(at manifest.Path, want any) manifest.Location {
 	}
 	var written any
 	if t.origin.object != nil {
-		fields, _ := t.origin.object.Source.Fields()
+		fields := kube.Peek(t.origin.object)
 		written = tree.Lookup(fields, at)
 	}
 	isOverridden := len(at) > 0 && want != nil && !reflect.DeepEqual(written, want)
@@ -81,7 +82,7 @@ func (t tracer) find(at manifest.Path, want any) manifest.Location {
 	if t.origin.object != nil {
 		return t.origin.object.Source.Locate(at)
 	}
-	return t.root.authors[0].locate(nil)
+	return t.root.written[0].locate(nil)
 }
 
 // writes returns the steps that may have set a path, the last first.
@@ -91,8 +92,8 @@ func (t tracer) writes(at manifest.Path, want any) (writes []write) {
 	}
 	for i, l := range slices.Backward(t.origin.layers) {
 		writes = append(writes, t.replacements(l, at, want)...)
-		for _, author := range slices.Backward(l.authors) {
-			writes = append(writes, t.settings(author, at, want)...)
+		for _, source := range slices.Backward(l.written) {
+			writes = append(writes, t.settings(source, at, want)...)
 		}
 		for _, patch := range slices.Backward(t.patches[i]) {
 			writes = append(writes, patch.writes(at)...)
@@ -110,7 +111,7 @@ func isComposite(value any) bool {
 }
 
 // settings returns the fields of a kustomization, other than patches, that give the value at a path.
-func (t tracer) settings(a author, at manifest.Path, want any) (writes []write) {
+func (t tracer) settings(a writtenSpec, at manifest.Path, want any) (writes []write) {
 	add := func(place manifest.Path) { writes = append(writes, write{value: want, locate: a.locate, at: place}) }
 	var top manifest.Path
 	spec, field, text := a.spec, at[len(at)-1].Field, fmt.Sprint(want)
@@ -153,7 +154,7 @@ func (t tracer) settings(a author, at manifest.Path, want any) (writes []write) 
 // generated returns the literal, file or entry of the generator that gives a path.
 func (t tracer) generated(at manifest.Path) (location manifest.Location, found bool) {
 	for _, l := range slices.Backward(t.origin.layers) {
-		written := l.authors[0]
+		written := l.written[0]
 		for _, g := range generatorsOf(written.spec) {
 			if g.kind != t.origin.kind || !slices.Contains(t.origin.names, g.Name) {
 				continue
@@ -184,7 +185,7 @@ func (t tracer) supplyingFile(l *layer, g generator, key string) (manifest.Locat
 		}
 	}
 	for _, source := range g.EnvSources {
-		data, _ := tree.Read(tree.Join(l.dir, source))
+		data := tree.Peek(tree.Join(l.dir, source))
 		isKey := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), key+"=") }
 		if i := slices.IndexFunc(strings.Split(string(data), "\n"), isKey); i >= 0 {
 			return manifest.Location{File: tree.Display(tree.Join(l.dir, source)), Line: i + 1, Column: 1}, true

@@ -26,21 +26,24 @@ type Omission struct {
 	HoldsObjects bool
 	// OnlyEdits says that the part matters only where both sides have it.
 	OnlyEdits bool
-	Location  manifest.Location
+	// AffectsAll says that the part bears on every object of the target, and so matters whenever one differs.
+	AffectsAll bool
+	Location   manifest.Location
 }
 
 // Digest condenses content for comparison between the sides. It is never shown.
 func Digest(parts ...[]byte) string {
 	hash := sha256.New()
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		hash.Write(fmt.Appendf(nil, "%d:", len(part)))
+		hash.Write(part)
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// omissionGaps describes the left-out parts that differ, and returns one that objects may have moved into, if any.
-// A new version of a part, or one part in place of another, is not taken to have absorbed any.
-func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, refuge *Omission) {
+// omissionGaps describes the left-out parts that differ. It also returns a part that objects may have moved into, if any.
+// If only the version of a part changes, or one part replaces another, an object that disappears still counts as deleted.
+func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, absorbing *Omission) {
 	if after.Failed {
 		return nil, nil
 	}
@@ -69,10 +72,12 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, refuge 
 			report(part, fmt.Sprintf("changed from %s to %s", versionName(old.Version), versionName(part.Version)))
 		case old.Content != part.Content:
 			if report(part, "was edited "+atVersion(part.Version)); part.HoldsObjects {
-				refuge = &part
+				absorbing = &part
 			}
 		case old.Overlay != part.Overlay:
 			report(part, "gets other patches or transformations")
+		case part.AffectsAll && len(before.differing)+len(after.differing) > 0:
+			report(part, "bears on this change")
 		}
 		unpaired = slices.Delete(unpaired, i, i+1)
 	}
@@ -86,9 +91,9 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, refuge 
 		}
 	}
 	if len(added) > removed || len(added) > 0 && len(after.Objects) == 0 {
-		refuge = added[0]
+		absorbing = added[0]
 	}
-	return gaps, refuge
+	return gaps, absorbing
 }
 
 // vanished names the objects that do not count as deleted because a part may hold them now.

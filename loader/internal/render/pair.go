@@ -36,28 +36,28 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 	sides := parallel.Map([]Result{oldResult, newResult}, newSide)
 	before, after := sides[0], sides[1]
 	parallel.Range(2, func(i int) { sides[i].findDiffering(sides[1-i]) })
-	parallel.Each(slices.Concat(before.differing, after.differing), func(o *manifest.Object) { _, _ = o.Source.Fields() })
+	parallel.Each(slices.Concat(before.differing, after.differing), func(o *manifest.Object) { kube.Peek(o) })
 	before.dropUnparsed()
 	after.dropUnparsed()
 	p.dropForeignFaults(before, after)
 
 	target := manifest.Target{New: after.Objects}
 	problems := p.judgeFaults(&target, before, after)
-	omitted, refuge := p.omissionGaps(before, after)
+	omitted, absorbing := p.omissionGaps(before, after)
 	target.Gaps = slices.Concat(target.Gaps, omitted, newSurprises(before, after))
 	target.Old = before.Objects
-	if refuge != nil || len(after.Faults) > 0 {
+	if absorbing != nil || len(after.Faults) > 0 {
 		target.Old = nil
 		for _, object := range before.Objects {
-			if after.inventory.Find(kube.IDOf(object)) == nil && (refuge != nil || p.mayBeInFault(object, after)) {
+			if after.inventory.Find(kube.IDOf(object)) == nil && (absorbing != nil || p.mayBeInFault(object, after)) {
 				target.Context = append(target.Context, object)
 			} else {
 				target.Old = append(target.Old, object)
 			}
 		}
 	}
-	if refuge != nil && len(target.Context) > 0 {
-		target.Gaps = append(target.Gaps, refuge.vanished(target.Context))
+	if absorbing != nil && len(target.Context) > 0 {
+		target.Gaps = append(target.Gaps, absorbing.vanished(target.Context))
 	}
 	return target, problems
 }
@@ -154,6 +154,9 @@ func (p Pairing) judgeFaults(target *manifest.Target, before, after *side) (prob
 	for _, fault := range touched {
 		gap := manifest.Gap{Fix: "repair it, or exclude it in .kdiff.yaml", Location: fault.Location}
 		switch file := fault.Location.File; {
+		case fault.Internal:
+			problems = append(problems, fault.Problem)
+			continue
 		case p.Forgiving && (before.Failed && after.Failed || wasBroken[file] > 0):
 			wasBroken[file]--
 			gap.Message = "this could not be read before the change either: " + fault.Message

@@ -2,10 +2,12 @@
 package config
 
 import (
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/internal/glob"
+	"github.com/kdiff/kdiff/internal/lists"
 )
 
 // FileName is what Find looks for.
@@ -44,7 +46,9 @@ type Settings struct {
 
 // Target gives settings to the targets that Path matches.
 type Target struct {
-	Path     Checked[Glob] `yaml:"path"`
+	Path Checked[Glob] `yaml:"path"`
+	// Cluster names the cluster that the targets go to.
+	Cluster  string `yaml:"cluster"`
 	Settings `yaml:",inline"`
 }
 
@@ -66,21 +70,32 @@ type Acceptance struct {
 	Reason      string               `yaml:"reason"`
 }
 
-// For returns the settings of a target, given by its slash path relative to Dir. Later entries win.
-func (c *Config) For(target string) Settings {
+// matching returns the entries of Targets that cover any of some slash paths, which are relative to Dir.
+func (c *Config) matching(names []string) []Target {
+	return lists.Filter(c.Targets, func(t Target) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return glob.Covers(string(t.Path.Value), name) })
+	})
+}
+
+// For returns the settings of a target, given by its name and its folder. Later entries win.
+func (c *Config) For(names ...string) Settings {
 	settings := c.Settings
-	// Targets that share a folder have a name in parentheses after it.
-	folder, _, _ := strings.Cut(target, " (")
-	for _, t := range c.Targets {
-		if pattern := string(t.Path.Value); glob.Covers(pattern, target) || glob.Covers(pattern, folder) {
-			settings.KubeVersion.override(t.KubeVersion)
-			settings.Applier.override(t.Applier)
-			settings.FailOn.override(t.FailOn)
-			settings.LoadRestrictor.override(t.LoadRestrictor)
-			settings.CRDs = append(t.CRDs[:len(t.CRDs):len(t.CRDs)], settings.CRDs...)
-		}
+	for _, t := range c.matching(names) {
+		settings.KubeVersion.override(t.KubeVersion)
+		settings.Applier.override(t.Applier)
+		settings.FailOn.override(t.FailOn)
+		settings.LoadRestrictor.override(t.LoadRestrictor)
+		settings.CRDs = slices.Concat(t.CRDs, settings.CRDs)
 	}
 	return settings
+}
+
+// ClusterOf returns the name that the file gives to a target's cluster, or "".
+func (c *Config) ClusterOf(names ...string) (cluster string) {
+	for _, t := range c.matching(names) {
+		cluster = cmp.Or(t.Cluster, cluster)
+	}
+	return cluster
 }
 
 // Tune adds what the file says about rules and fields to the options of an analysis.

@@ -35,7 +35,7 @@ func Load(name string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close() //nolint:errcheck // The file is only read.
 	data, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
 	if err != nil {
 		return nil, err

@@ -12,14 +12,14 @@ import (
 // standIn replaces a generated value. It is valid as a name, as a label and as base64.
 const standIn = "generate"
 
-// steady returns a with a stand-in for each value that a second render, b, gives otherwise.
-func steady(a, b any, isSecret bool) any {
+// stable returns a with a stand-in for each value that a second render, b, gives otherwise.
+func stable(a, b any, isSecret bool) any {
 	switch a := a.(type) {
 	case manifest.Fields:
 		other, _ := b.(manifest.Fields)
 		fields := maps.Clone(a)
 		for key, field := range a {
-			fields[key] = steady(field, other[key], isSecret)
+			fields[key] = stable(field, other[key], isSecret)
 		}
 		return fields
 	case []any:
@@ -29,12 +29,12 @@ func steady(a, b any, isSecret bool) any {
 		}
 		items := make([]any, len(a))
 		for i := range a {
-			items[i] = steady(a[i], other[i], isSecret)
+			items[i] = stable(a[i], other[i], isSecret)
 		}
 		return items
 	case string:
 		if other, isString := b.(string); isString && other != a {
-			return steadyString(a, other, isSecret)
+			return stableString(a, other, isSecret)
 		}
 	case int64:
 		if other, isNumber := b.(int64); isNumber && other != a {
@@ -44,8 +44,8 @@ func steady(a, b any, isSecret bool) any {
 	return a
 }
 
-// steadyString keeps what the two have in common, so that an edit beside a generated value still shows.
-func steadyString(a, b string, isSecret bool) string {
+// stableString keeps what the two have in common, so that an edit beside a generated value still shows.
+func stableString(a, b string, isSecret bool) string {
 	if strings.HasPrefix(a, "-----BEGIN") {
 		return standIn
 	}
@@ -55,7 +55,7 @@ func steadyString(a, b string, isSecret bool) string {
 		if !utf8.Valid(plainA) || !utf8.Valid(plainB) {
 			return standIn
 		}
-		return base64.StdEncoding.EncodeToString([]byte(steadyString(string(plainA), string(plainB), false)))
+		return base64.StdEncoding.EncodeToString([]byte(stableString(string(plainA), string(plainB), false)))
 	}
 	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
 	if len(lines) != len(others) {

@@ -13,8 +13,8 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/render"
 )
 
-// screenEntries plans a list of resources or components, and returns those that are local.
-func (p *plan) screenEntries(l *layer, entries []string, folders *[]*layer) (kept []string) {
+// resolveEntries plans a list of resources or components, and returns those that are local.
+func (p *plan) resolveEntries(l *layer, entries []string, folders *[]*layer) (kept []string) {
 	for _, written := range entries {
 		name, isDir, found := p.resolve(l, written, true)
 		switch {
@@ -93,7 +93,7 @@ func (p *plan) enter(l *layer, written, dir string) *layer {
 	switch {
 	case slices.ContainsFunc(p.open, holds):
 		p.fail(l.place(written), "%s makes a cycle: it is, or it holds, a kustomization that leads here", written)
-	case p.Node(dir) == nil:
+	case p.Kustomization(dir) == nil:
 		p.fail(l.place(written), "the folder %s has no kustomization.yaml", written)
 	default:
 		child := p.addLayer(dir, l.namespace, nil)
@@ -127,7 +127,7 @@ func (p *plan) openYAML(name string) *document.File {
 }
 
 func (p *plan) addResource(l *layer, written, name string) bool {
-	if data, _ := p.Tree.Read(name); bytes.HasPrefix(data, []byte("\x00GITCRYPT")) {
+	if data := p.Tree.Peek(name); bytes.HasPrefix(data, []byte("\x00GITCRYPT")) {
 		l.omit(written, render.Omission{
 			Subject: "the file " + written, Content: render.Digest(data), HoldsObjects: true,
 			Reason: "git-crypt encrypts it", Fix: "compare two unlocked checkouts with kdiff OLD NEW",
@@ -138,8 +138,8 @@ func (p *plan) addResource(l *layer, written, name string) bool {
 	return true
 }
 
-// screenFiles drops the patches, generators and settings whose files are remote.
-func (p *plan) screenFiles(l *layer) {
+// dropRemoteFiles drops the patches, generators and settings whose files are remote.
+func (p *plan) dropRemoteFiles(l *layer) {
 	isOut := func(written string, holdsObjects bool) bool {
 		if written == "" {
 			return false
@@ -148,8 +148,9 @@ func (p *plan) screenFiles(l *layer) {
 		if isDir {
 			p.fail(l.place(written), "%s is a folder, where kustomize needs a file", written)
 		} else if found && files.IsYAML(name) {
-			file, _ := p.Tree.Open(name)
-			p.isStep[file] = true
+			if file, fault := p.Tree.Open(name); fault == nil {
+				p.isStep[file] = true
+			}
 		}
 		return !found
 	}

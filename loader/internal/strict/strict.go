@@ -1,0 +1,163 @@
+// Package strict decodes Flux and Argo CD objects so that no field is dropped in silence.
+//
+// The Go type is the table of what kdiff knows. A field has a type of its own if it is modelled, and else
+// one of [NoEffect], [Harmless] and [NotModelled]. Its name is its json tag, or its Go name with a small first letter.
+package strict
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// NoEffect is a field that cannot change a verdict, such as an interval.
+type NoEffect struct{}
+
+// Harmless is a field that is not modelled, and whose absence can only add findings. An edit to it is reported.
+type Harmless struct{}
+
+// NotModelled is a field that could change a verdict. It is reported unless it is empty or false.
+type NotModelled struct{}
+
+// Reason is why a field was left unread.
+type Reason int
+
+// The reasons.
+const (
+	// Unknown is a field that is NotModelled, or that the type does not have.
+	Unknown Reason = iota
+	// PassedOver is a field that is Harmless.
+	PassedOver
+	// Mistyped is a value that does not fit its field.
+	Mistyped
+)
+
+// Unread is a field that Decode left out.
+type Unread struct {
+	Path   manifest.Path
+	Value  tree.Value
+	Reason Reason
+}
+
+// Decode reads the value at a path of an object, and returns the fields that it could not take.
+func Decode[T any](object tree.Value, at manifest.Path) (typed T, unread []Unread) {
+	d := decoder{}
+	d.decode(at, tree.Lookup(object, at), reflect.ValueOf(&typed).Elem())
+	return typed, d.unread
+}
+
+type decoder struct{ unread []Unread }
+
+func (d *decoder) leave(path manifest.Path, value tree.Value, reason Reason) {
+	d.unread = append(d.unread, Unread{path, value, reason})
+}
+
+func (d *decoder) decode(path manifest.Path, value tree.Value, into reflect.Value) {
+	switch into.Interface().(type) {
+	case NoEffect:
+	case Harmless:
+		if !isEmpty(value) {
+			d.leave(path, value, PassedOver)
+		}
+	case NotModelled:
+		if !isEmpty(value) {
+			d.leave(path, value, Unknown)
+		}
+	default:
+		if value != nil && !d.convert(path, value, into) {
+			d.leave(path, value, Mistyped)
+		}
+	}
+}
+
+func isEmpty(value tree.Value) bool {
+	return value == nil || slices.Contains([]string{`""`, "false", "[]", "{}"}, tree.JSON(value))
+}
+
+// convert reports false if a value does not have the shape of its field.
+func (d *decoder) convert(path manifest.Path, value tree.Value, into reflect.Value) bool {
+	_, decodesItself := into.Addr().Interface().(json.Unmarshaler)
+	fields, isMap := value.(manifest.Fields)
+	items, isList := value.([]tree.Value)
+	switch kind := into.Kind(); {
+	case decodesItself:
+	case kind == reflect.Interface:
+		into.Set(reflect.ValueOf(value))
+		return true
+	case kind == reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return d.convert(path, value, into.Elem())
+	case kind == reflect.Struct && isMap:
+		d.fields(path, fields, into)
+		return true
+	case kind == reflect.Map && isMap:
+		into.Set(reflect.MakeMapWithSize(into.Type(), len(fields)))
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			entry := reflect.New(into.Type().Elem()).Elem()
+			d.decode(path.Field(key), fields[key], entry)
+			into.SetMapIndex(reflect.ValueOf(key).Convert(into.Type().Key()), entry)
+		}
+		return true
+	case kind == reflect.Slice && isList:
+		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+		for i, item := range items {
+			d.decode(path.Item(i), item, into.Index(i))
+		}
+		return true
+	}
+	return json.Unmarshal([]byte(tree.JSON(value)), into.Addr().Interface()) == nil
+}
+
+func (d *decoder) fields(path manifest.Path, fields manifest.Fields, into reflect.Value) {
+	known := Fields(into.Type())
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if field, isKnown := known[name]; isKnown {
+			d.decode(path.Field(name), fields[name], into.FieldByIndex(field.Index))
+		} else {
+			d.leave(path.Field(name), fields[name], Unknown)
+		}
+	}
+}
+
+var fieldsByType parallel.Memo[reflect.Type, map[string]reflect.StructField]
+
+// Fields returns the fields of a struct type by the names that manifests give them.
+func Fields(structType reflect.Type) map[string]reflect.StructField {
+	return fieldsByType.Get(structType, func() map[string]reflect.StructField {
+		known := map[string]reflect.StructField{}
+		for _, field := range reflect.VisibleFields(structType) {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && !field.Anonymous && name != "-" {
+				known[cmp.Or(name, strings.ToLower(field.Name[:1])+field.Name[1:])] = field
+			}
+		}
+		return known
+	})
+}
+
+// Omissions describes the unread fields of a definition, so that they are reported with its target.
+func Omissions(object *manifest.Object, unread []Unread) []render.Omission {
+	return lists.Map(unread, func(field Unread) render.Omission {
+		omission := render.Omission{
+			Subject: fmt.Sprintf("%s of the %s %s", field.Path, object.Kind, object.Name), Content: render.Digest(document.Encode(field.Value)),
+			Reason: "kdiff does not model that field", Fix: "check by hand what the field does to this change",
+			AffectsAll: field.Reason != PassedOver, Location: object.Source.Locate(field.Path),
+		}
+		if field.Reason == Mistyped {
+			omission.Reason, omission.Fix = "its value has the wrong type, so kdiff passes over it", "write the value in the form that the field takes"
+		}
+		// The line may hold anything, such as a value for a chart.
+		omission.Location.Excerpt = ""
+		return omission
+	})
+}

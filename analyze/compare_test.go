@@ -1,6 +1,7 @@
 package analyze_test
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -168,5 +169,49 @@ func TestNewVariantDoesNotHideADeletion(t *testing.T) {
 	prod := fixture.Load(t, fixture.Documents(fixture.Claim, fixture.ConfigMap), fixture.ConfigMap).Targets[0]
 	if result := fixture.Compare(t, &manifest.Change{Targets: []manifest.Target{prod, {Name: "qa", New: prod.Old}}}, analyze.Options{}); fixture.Verdicts(result) != "data-loss/error" {
 		t.Error(fixture.JSON(result))
+	}
+}
+
+func TestBaselineReadBackFromJSONIsSubtracted(t *testing.T) {
+	change := fixture.Load(t, fixture.StatefulSet, fixture.Edited(fixture.StatefulSet, "10Gi", "20Gi"))
+	var stored analyze.Result
+	if err := json.Unmarshal([]byte(fixture.JSON(fixture.Compare(t, change, analyze.Options{}))), &stored); err != nil || len(stored.Findings) != 1 {
+		t.Fatal(err, stored)
+	}
+	if result := fixture.Compare(t, change, analyze.Options{Baseline: &stored}); len(result.Findings) > 0 {
+		t.Error(fixture.JSON(result))
+	}
+	change.Targets[0].Name = "another"
+	if result := fixture.Compare(t, change, analyze.Options{Baseline: &stored}); len(result.Findings) != 1 {
+		t.Error("the baseline hides a finding in a target that it did not have")
+	}
+}
+
+func TestAcceptedFingerprintHoldsWhenASecretGetsTheSameValue(t *testing.T) {
+	renamed := fixture.Edited(fixture.StatefulSet, "serviceName: pg", "serviceName: primary-db")
+	options := analyze.Options{Accept: []string{fixture.Compare(t, fixture.Load(t, fixture.StatefulSet, renamed), analyze.Options{}).Findings[0].Fingerprint}}
+	secret := "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {host: primary-db}}\n"
+	result := fixture.Compare(t, fixture.Load(t, fixture.Documents(fixture.StatefulSet, secret), fixture.Documents(renamed, secret)), options)
+	if len(result.Accepted) != 1 || strings.Contains(fixture.JSON(result), "primary-db") {
+		t.Error(fixture.JSON(result))
+	}
+}
+
+type panickingSource struct{ manifest.Source }
+
+func (panickingSource) Fields() (manifest.Fields, error) { panic("hunter2") }
+
+func TestPanicIsAnInternalError(t *testing.T) {
+	change := fixture.Load(t, fixture.Documents(fixture.Job, fixture.Claim), fixture.Edited(fixture.Job, "migrate:1", "migrate:2"))
+	job := change.Targets[0].New[0]
+	job.Source = panickingSource{job.Source}
+	text := ""
+	if result, err := analyze.Compare(change, analyze.Options{}); err != nil {
+		text = err.Error()
+	} else if len(result.Problems) > 0 {
+		text = result.Problems[0].Message
+	}
+	if !strings.Contains(text, "internal error") || strings.Contains(text, "hunter2") {
+		t.Errorf("got %q", text)
 	}
 }

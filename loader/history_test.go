@@ -131,6 +131,8 @@ func parseOptions(t *testing.T, repo repository, text string) (options loader.Op
 				t.Skip("helm is not on PATH")
 			}
 			options.EnableHelm = true
+		case "kube-version":
+			options.KubeVersion = words[1]
 		case "values":
 			options.HelmValues = []string{repo.path(words[1])}
 		case "include":

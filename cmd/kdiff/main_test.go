@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +13,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/lists"
 )
 
 func TestMain(m *testing.M) {
@@ -83,10 +87,29 @@ func TestDocumentedOutputIsReal(t *testing.T) {
 	}
 }
 
-func TestRulesPageIsCurrent(t *testing.T) {
-	if page, _ := os.ReadFile("../../docs/rules.md"); string(page) != rulesPage() {
-		t.Error("docs/rules.md is stale; run make docs")
+var update = flag.Bool("update", false, "rewrite the files that list the rules")
+
+// keepCurrent fails if rewrite would change a file, and changes it under -update.
+func keepCurrent(t *testing.T, name string, rewrite func(string) string) {
+	data, err := os.ReadFile("../../" + name)
+	switch want := rewrite(string(data)); {
+	case err != nil:
+		t.Fatal(err)
+	case *update:
+		if err := os.WriteFile("../../"+name, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	case want != string(data):
+		t.Errorf("%s is stale; run make update", name)
 	}
+}
+
+func TestRulesAreListed(t *testing.T) {
+	keepCurrent(t, "docs/rules.md", func(string) string { return rulesPage() })
+	keepCurrent(t, "kdiff.schema.json", func(schema string) string {
+		ids := lists.Map(analyze.Rules(), func(rule analyze.Rule) string { return "\n          " + strconv.Quote(string(rule.ID)) })
+		return regexp.MustCompile(`("propertyNames": \{\s*"enum": \[)[^\]]*`).ReplaceAllString(schema, "${1}"+strings.Join(ids, ",")+"\n        ")
+	})
 }
 
 func TestInterruptEndsARunThatWaitsForInput(t *testing.T) {
@@ -119,3 +142,20 @@ func TestClosedPipeIsQuietAndReportsAreWritten(t *testing.T) {
 		t.Errorf("printed %q and wrote %q", &complaints, written)
 	}
 }
+
+func TestPanicEndsWithStatus2(t *testing.T) {
+	complaints, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer complaints.Close()
+	s := &session{stdin: panickingReader{}, stdout: complaints, stderr: complaints}
+	got := s.execute(t.Context(), []string{"-", "../../testdata/example/new.yaml"})
+	if text, _ := os.ReadFile(complaints.Name()); got != failed || !strings.Contains(string(text), "internal error") {
+		t.Errorf("status %d: %s", got, text)
+	}
+}
+
+type panickingReader struct{}
+
+func (panickingReader) Read([]byte) (int, error) { panic("a fault") }

@@ -30,7 +30,7 @@ var (
 	credentialKey  = regexp.MustCompile(credentialWords + `$`)
 	credentialLine = regexp.MustCompile(`(` + credentialWords + `["']?[ \t]*[:=][ \t]*)([^\s|>][^\n]*)`)
 	// scalar is a word of YAML, JSON or an env file. A key keeps its colon, and so matches no value.
-	scalar = regexp.MustCompile(`[^\s"',{}\[\]=]+=*(?:\B|$)|[^\s"',{}\[\]=]+`)
+	scalar = regexp.MustCompile(`[^\s"',{}\[\]=]+(?:=+\B)?`)
 )
 
 // hideInputs hides the Helm values, variables and patches of a field that end up in a Secret.

@@ -46,7 +46,7 @@ type kustomizeOptions struct {
 	LabelWithoutSelector, LabelIncludeTemplates bool
 	Replicas                                    []struct {
 		Name  string
-		Count count
+		Count *count
 	}
 	Patches []types.Patch
 
@@ -204,7 +204,9 @@ func (app application) override(s source) *kustomize.Override {
 		spec.Labels = []types.Label{{Pairs: options.CommonLabels, IncludeSelectors: !options.LabelWithoutSelector, IncludeTemplates: options.LabelIncludeTemplates}}
 	}
 	for _, replica := range options.Replicas {
-		spec.Replicas = append(spec.Replicas, types.Replica{Name: replica.Name, Count: int64(replica.Count)})
+		if replica.Count != nil {
+			spec.Replicas = append(spec.Replicas, types.Replica{Name: replica.Name, Count: int64(*replica.Count)})
+		}
 	}
 	for _, written := range options.Images {
 		spec.Images = append(spec.Images, parseImage(written))

@@ -76,6 +76,7 @@ func (d *decoder) decode(path manifest.Path, value tree.Value, into reflect.Valu
 		}
 	default:
 		if value != nil && !d.convert(path, value, into) {
+			into.SetZero()
 			d.leave(path, value, Mistyped)
 		}
 	}

@@ -95,11 +95,10 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	}
 }
 
-func TestSchemaHasEveryKeyAndRule(t *testing.T) {
+func TestSchemaHasEveryKey(t *testing.T) {
 	type node struct {
-		Properties    map[string]node
-		Items         *node
-		PropertyNames struct{ Enum []analyze.RuleID }
+		Properties map[string]node
+		Items      *node
 	}
 	var schema node
 	data, _ := os.ReadFile(filepath.Join("..", "..", "..", "..", "kdiff.schema.json"))
@@ -121,7 +120,4 @@ func TestSchemaHasEveryKeyAndRule(t *testing.T) {
 		}
 	}
 	check(reflect.TypeFor[Config](), schema)
-	if !slices.EqualFunc(analyze.Rules(), schema.Properties["rules"].PropertyNames.Enum, func(rule analyze.Rule, id analyze.RuleID) bool { return rule.ID == id }) {
-		t.Error("the schema's rules are stale")
-	}
 }

@@ -39,7 +39,8 @@ func (r *Redactor) hideInputs(f Field) (was, now tree.Value) {
 	if !f.Edit.IsCustom() && (kind != kube.ConfigMap || !r.rendersConfigMaps) {
 		return f.Old, f.New
 	}
-	walk := inputWalk{secrets: r.secrets(), kind: kind, old: tree.String(f.Old)}
+	walk := inputWalk{secrets: r.secrets(), kind: kind, old: tree.String(f.Old), secretKeys: map[string]bool{}}
+	walk.findSecretKeys(tree.String(f.Old), tree.String(f.New))
 	was, now = walk.hide(f.Path, f.Old, fingerprint.Hidden), walk.hide(f.Path, f.New, f.cover())
 	// A field that filled a Secret on one side does so on the other, though that may have failed to render.
 	if was == fingerprint.Hidden || now == f.cover() {
@@ -53,6 +54,23 @@ type inputWalk struct {
 	kind schema.GroupKind
 	// old is the field's old text, whose words do not count as changed in the new one.
 	old string
+	// secretKeys are the words of a text that lead up to a Secret's value, on either side.
+	secretKeys map[string]bool
+}
+
+func (w inputWalk) findSecretKeys(texts ...string) {
+	for _, text := range texts {
+		words := scalar.FindAllString(text, -1)
+		for i := 1; i < len(words); i++ {
+			if strings.HasSuffix(words[i-1], ":") && w.isSecretWord(words[i]) {
+				w.secretKeys[words[i-1]] = true
+			}
+		}
+	}
+}
+
+func (s *secrets) isSecretWord(word string) bool {
+	return s.values[word] || len(word) >= shortestValue && s.isFilledFrom(word)
 }
 
 func (w inputWalk) hide(path manifest.Path, value tree.Value, cover string) tree.Value {
@@ -107,8 +125,10 @@ func (w inputWalk) hideWords(text, cover string) string {
 			return credentialLine.FindStringSubmatch(line)[1] + coverFor(line)
 		})
 	}
+	previous := ""
 	return scalar.ReplaceAllStringFunc(text, func(word string) string {
-		if w.values[word] || len(word) >= shortestValue && w.isFilledFrom(word) {
+		followsKey := w.secretKeys[previous]
+		if previous = word; followsKey || w.isSecretWord(word) {
 			return coverFor(word)
 		}
 		return word

@@ -201,7 +201,5 @@ func (s *secrets) hideIn(value tree.Value, cover string) tree.Value {
 
 // mayShow reports whether a line of a file may show a Secret's value, or what one is made of.
 func (s *secrets) mayShow(line string) bool {
-	return s.replacer != nil && (s.replace(line) != line || slices.ContainsFunc(scalar.FindAllString(line, -1), func(word string) bool {
-		return s.values[word] || len(word) >= shortestValue && s.isFilledFrom(word)
-	}))
+	return s.replacer != nil && (s.replace(line) != line || slices.ContainsFunc(scalar.FindAllString(line, -1), s.isSecretWord))
 }

@@ -112,6 +112,12 @@ func (e *Edit) keepsOld() bool { return e.New == nil || e.Impact == Invalid && e
 // Workloads returns Before and After as their controller reads them. Neither is nil.
 func (e *Edit) Workloads() (before, after *workload.Workload) { return e.before, e.after }
 
+// InTemplate returns the path of some fields of the pod template, wherever the object's kind keeps that.
+func (e *Edit) InTemplate(fields ...string) manifest.Path {
+	template, _ := kube.PodTemplate(e.ID.GroupKind)
+	return template.Field(fields...)
+}
+
 // Nodes returns the selectors and references of Before and of Final. Each may be nil.
 func (e *Edit) Nodes() (before, final *graph.Node) {
 	last := e.after

@@ -26,7 +26,7 @@ func checkHeld(p *Pass, e *model.Edit) {
 	if !e.Updates() || e.Verdict != apply.Accepted || !after.CanRoll() || after.Idle {
 		return
 	}
-	changes := e.ChangesAt(workload.TemplatePath)
+	changes := e.ChangesAt(e.InTemplate())
 	// An operator that the config knows of replaces the pods itself.
 	if len(changes) == 0 || e.Restarts && slices.ContainsFunc(changes, func(c model.Change) bool { return c.Raised }) {
 		return

@@ -95,7 +95,7 @@ func (c *Cluster) Stop() {
 	for _, p := range slices.Backward(c.processes) {
 		p.stop()
 	}
-	_ = os.RemoveAll(c.dir)
+	_ = os.RemoveAll(c.dir) //nolint:errcheck // A temporary folder that stays changes no result.
 }
 
 // Command prepares a client such as kubectl or helm, with its settings and caches kept to this cluster.

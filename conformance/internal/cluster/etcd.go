@@ -17,7 +17,7 @@ func (c *Cluster) Stored() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
+	defer response.Body.Close() //nolint:errcheck // The body is only read.
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("etcd answered %s", response.Status)
 	}

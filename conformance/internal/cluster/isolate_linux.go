@@ -56,7 +56,7 @@ func raiseLoopback() error {
 	if err != nil {
 		return err
 	}
-	defer unix.Close(socket)
+	defer unix.Close(socket) //nolint:errcheck // Nothing is sent through the socket.
 	request, err := unix.NewIfreq("lo")
 	if err != nil {
 		return err

@@ -22,14 +22,14 @@ func (c *Cluster) run(name string, args ...string) error {
 	if err != nil {
 		return err
 	}
-	defer output.Close()
+	defer output.Close() //nolint:errcheck // The process has its own copy of the file.
 	p := &process{command: c.Command(name, args...), log: output.Name(), ended: make(chan struct{})}
 	p.command.Stdout, p.command.Stderr, p.command.SysProcAttr = output, output, diesWithParent()
 	if err := p.command.Start(); err != nil {
 		return fmt.Errorf("conformance needs etcd and kube-apiserver on PATH: %w", err)
 	}
 	go func() {
-		_ = p.command.Wait()
+		_ = p.command.Wait() //nolint:errcheck // Its log says why it ended.
 		close(p.ended)
 	}()
 	c.processes = append(c.processes, p)
@@ -37,7 +37,7 @@ func (c *Cluster) run(name string, args ...string) error {
 }
 
 func (p *process) stop() {
-	_ = p.command.Process.Kill()
+	_ = p.command.Process.Kill() //nolint:errcheck // It may have ended already.
 	<-p.ended
 }
 
@@ -51,7 +51,7 @@ func (p *process) hasEnded() bool {
 }
 
 func (p *process) failure(what string) error {
-	output, _ := os.ReadFile(p.log)
+	output, _ := os.ReadFile(p.log) //nolint:errcheck // The log only adds detail to an error.
 	return fmt.Errorf("%s %s; the end of its log:\n%s", p.command.Args[0], what, output[max(0, len(output)-2000):])
 }
 
@@ -67,7 +67,7 @@ func freePorts(count int) ([]string, error) {
 			return nil, fmt.Errorf("no free port between %d and %d", first, limit)
 		}
 		if listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port)); err == nil {
-			_ = listener.Close()
+			_ = listener.Close() //nolint:errcheck // The server that is given the port reports if it is taken.
 			ports = append(ports, strconv.Itoa(port))
 		}
 	}

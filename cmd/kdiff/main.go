@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -33,9 +35,8 @@ const (
 func main() { os.Exit(int(run())) }
 
 func run() status {
-	// A run is short and most of what it allocates stays in use, so collecting often gains little.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		collectRarely()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -96,4 +97,16 @@ func (s *session) complain(message string) {
 		_, _ = fmt.Fprintln(s.stderr, report.Plain(prefix+line)) //nolint:errcheck // There is nowhere left to report that standard error is closed.
 		prefix = "  | "
 	}
+}
+
+// collectRarely puts off the first collection, which most runs then never reach. A run is short and
+// most of what it allocates stays in use, so collecting often gains little.
+func collectRarely() {
+	const firstAt, thenAfterPercent = 96 << 20, 200
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(firstAt)
+	runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, thenAfterPercent)
 }

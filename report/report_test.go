@@ -181,3 +181,9 @@ func TestUnderlineFollowsWideCharacters(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestTextNamesTheOtherEndOfAFinding(t *testing.T) {
+	if out := render(t, Text, filled("x"), Options{}); !strings.Contains(out, "see: x:3:2: x\n") {
+		t.Errorf("no related place in\n%s", out)
+	}
+}

@@ -49,7 +49,7 @@ linters:
             - {pkg: github.com/kdiff/kdiff/analyze/internal/rules, desc: nothing depends on a rule}
         engine:
           list-mode: lax
-          files: ["${config-path}/analyze/internal/{apply,applier,crd,diff,graph,kinds,release,upgrade,workload}/**", "!$test"]
+          files: ["${config-path}/analyze/internal/{apply,applier,crd,diff,graph,kinds,upgrade,workload}/**", "!$test"]
           deny:
             - {pkg: github.com/kdiff/kdiff/analyze/internal/model, desc: the model calls the engine}
             - {pkg: github.com/kdiff/kdiff/analyze/internal/remedy, desc: the engine knows no findings}

@@ -10,9 +10,9 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/filter"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/pattern"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/rules"
 	"github.com/kdiff/kdiff/analyze/internal/upgrade"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

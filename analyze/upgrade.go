@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/model"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/rules"
 	"github.com/kdiff/kdiff/analyze/internal/upgrade"
 	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

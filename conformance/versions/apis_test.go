@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 func discover(t *testing.T, c *cluster.Cluster) map[schema.GroupVersionKind]metav1.APIResource {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
 	"github.com/kdiff/kdiff/analyze/internal/crd"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 func TestMain(m *testing.M) { cluster.Main(m) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

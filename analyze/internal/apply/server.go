@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/crd"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -3,7 +3,7 @@ package crd
 import (
 	"testing"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 func TestValidateFunctions(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/diff"
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

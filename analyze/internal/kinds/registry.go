@@ -3,7 +3,7 @@ package kinds
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 // kindRules lists the kinds that have rules of their own, which are those of version v1 or a later one.

@@ -9,10 +9,10 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/marker"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -7,10 +7,10 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/applier"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/diff"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -10,11 +10,11 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/applier"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/crd"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -3,8 +3,8 @@ package model
 import (
 	"fmt"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/upgrade"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 // KubeVersion is the release that a target is judged by.

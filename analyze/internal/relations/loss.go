@@ -8,8 +8,8 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/mention"
 	"github.com/kdiff/kdiff/analyze/internal/model"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 // Loss is a selector that chose something, and is left with nothing.

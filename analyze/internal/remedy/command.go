@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/shell"
 )
 

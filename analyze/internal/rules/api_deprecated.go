@@ -6,9 +6,9 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 func init() {

@@ -8,9 +8,9 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
 	"github.com/kdiff/kdiff/analyze/internal/model"
-	"github.com/kdiff/kdiff/analyze/internal/release"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 func init() {

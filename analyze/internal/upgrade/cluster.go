@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )

@@ -11,7 +11,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/kdiff/kdiff/analyze/internal/release"
+	"github.com/kdiff/kdiff/internal/release"
 )
 
 // Request is an upgrade as the user gave it. Releases may be beyond release.Newest.

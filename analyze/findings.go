@@ -20,6 +20,9 @@ import (
 // clusterTarget is the target of the findings that are about the cluster itself.
 const clusterTarget = "cluster"
 
+// mostRelated bounds the other places that a finding lists.
+const mostRelated = 20
+
 // occurrence is a finding in one target.
 type occurrence struct {
 	Finding
@@ -27,6 +30,7 @@ type occurrence struct {
 	// accepted says that the config lists its fingerprint.
 	accepted    bool
 	hasCommands bool
+	needsPull   bool
 }
 
 // origin is equal for the findings that one line causes in several targets.
@@ -42,14 +46,20 @@ func (a *analysis) findings(found []rules.Finding) (open, accepted []Finding) {
 	found = lists.Filter(found, func(f rules.Finding) bool { return a.options.Severities[RuleID(f.Rule)] != Off && a.keeps(f) })
 	baseline := newBaseline(a.options.Baseline)
 	open, accepted = []Finding{}, []Finding{}
+	var unpulled []Finding
 	for _, group := range groupByOrigin(parallel.Map(found, a.occurrence)) {
 		switch group = baseline.subtract(group); {
 		case len(group) == 0:
 		case slices.ContainsFunc(group, func(o occurrence) bool { return o.accepted }):
 			accepted = append(accepted, a.merge(group))
+		case group[0].needsPull:
+			unpulled = append(unpulled, a.merge(group))
 		default:
 			open = append(open, a.merge(group))
 		}
+	}
+	if len(unpulled) > 0 {
+		open = append(open, a.asOnePull(unpulled))
 	}
 	worstFirst := func(a, b Finding) int {
 		return cmp.Or(b.Severity.rank()-a.Severity.rank(), compareLocations(a.Location, b.Location))
@@ -67,13 +77,12 @@ func (a *analysis) keeps(f rules.Finding) bool {
 }
 
 func (a *analysis) occurrence(f rules.Finding) occurrence {
-	const mostRelated = 20
 	id, target := f.Subject.ID, clusterTarget
 	if f.Target != nil {
 		target = f.Target.Name
 	}
 	evidence := a.evidence(f, a.redactor.Values)
-	o := occurrence{Finding: Finding{
+	o := occurrence{needsPull: f.NeedsPull, Finding: Finding{
 		Rule: RuleID(f.Rule), Severity: cmp.Or(a.options.Severities[RuleID(f.Rule)], Severity(f.Severity)),
 		Fingerprint: fingerprint.Of(string(f.Rule), id, evidence, f.CausedBy.ID),
 		Message:     a.line(f.Message), Targets: []string{target},

@@ -27,6 +27,8 @@ type Result struct {
 	Accepted []Finding `json:"accepted"`
 	// Problems are the input that could not be read. With any, the rest is incomplete.
 	Problems []manifest.Problem `json:"problems"`
+	// Missing is what kdiff pull would get for the parts that were left out.
+	Missing []manifest.Remote `json:"missing"`
 	// Notices are remarks about the run itself.
 	Notices []string `json:"notices"`
 	// Plan is set by Upgrade.

@@ -34,6 +34,7 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	if err != nil {
 		return nil, err
 	}
+	l.helm.Store.Own = repository
 	before, after, err := revisions.snapshots(repository)
 	if err != nil {
 		return nil, err

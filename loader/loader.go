@@ -5,7 +5,11 @@
 // kustomization that causes them is being built, both are pointed elsewhere.
 package loader
 
-import "io"
+import (
+	"io"
+
+	"github.com/kdiff/kdiff/loader/manifest"
+)
 
 // Options adjust how input is found and rendered. The zero value is ready to use.
 type Options struct {
@@ -24,14 +28,42 @@ type Options struct {
 	// Unrestricted reports whether a target's kustomizations may read files outside their folders.
 	// It may be nil.
 	Unrestricted func(target string) bool
-	// EnableHelm renders charts that are on disk with the helm program.
+	// EnableHelm asks the helm program for its version, to judge the charts that nothing else installs as that
+	// version upgrades them. Charts are rendered without it too.
 	EnableHelm bool
-	// HelmValues are values files for charts that are targets of their own.
+	// HelmValues are values files for charts that are targets of their own. One that lies in a chart is for that chart.
 	HelmValues []string
 	// Namespace and KubeVersion are what charts are rendered for, where nothing else says. They may be empty.
 	Namespace, KubeVersion string
+	// ForTarget says what else is known of the cluster of a target with charts. It may be nil, and is called concurrently.
+	ForTarget func(name, folder string) TargetOptions
+	// Charts are folders with charts, as archives or folders, which are found by their name and version.
+	Charts []string
+	// Cache is the folder that kdiff pull fills. It may be empty.
+	Cache string
+	// IsStale reports whether to take the cache to lack something. It may be nil, and is called concurrently.
+	IsStale func(manifest.Remote) bool
+	// Clusters are registered with Argo CD, beside those whose Secrets are in the manifests.
+	Clusters []Cluster
+	// AsWritten leaves out HelmReleases' charts and other repositories, and all charts unless EnableHelm is set.
+	AsWritten bool
 	// Progress is told how many targets have been rendered. It may be nil, and is called concurrently.
 	Progress func(done, total int)
+}
+
+// TargetOptions are what the charts of one target are told of its cluster.
+type TargetOptions struct {
+	// KubeVersion, if set, wins over that of the Options.
+	KubeVersion string
+	CRDs        []*manifest.Object
+}
+
+// Cluster is one for which an ApplicationSet's cluster generator makes Applications.
+type Cluster struct {
+	Name string
+	// Server may be empty.
+	Server              string
+	Labels, Annotations map[string]string
 }
 
 // Revisions say which two states of a repository to compare.

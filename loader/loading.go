@@ -9,13 +9,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/cache"
 	"github.com/kdiff/kdiff/internal/glob"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/store"
+	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -23,13 +28,16 @@ import (
 type loading struct {
 	Options
 	ctx  context.Context
-	helm *helm.Program
+	helm *helm.Renderer
 	// values are the HelmValues as they are on disk.
 	values []helm.Values
 }
 
 func newLoading(ctx context.Context, options Options, defaultRoot string) (l *loading, err error) {
-	l = &loading{Options: options, ctx: ctx, helm: &helm.Program{Enabled: options.EnableHelm, Namespace: options.Namespace, KubeVersion: options.KubeVersion}}
+	l = &loading{Options: options, ctx: ctx, helm: &helm.Renderer{
+		Disabled: options.AsWritten && !options.EnableHelm, Namespace: options.Namespace, IsHelm3: options.EnableHelm && helm.IsHelm3(ctx),
+		Store: &store.Store{Cache: cache.Cache(options.Cache), IsStale: options.IsStale},
+	}}
 	if l.Root, err = files.RealPath(cmp.Or(l.Root, defaultRoot)); err != nil {
 		return nil, err
 	}
@@ -48,7 +56,14 @@ func newLoading(ctx context.Context, options Options, defaultRoot string) (l *lo
 		}
 		l.values = append(l.values, helm.FileValues(document.Split(filepath.ToSlash(name), data)))
 	}
-	return l, l.helm.Check(ctx)
+	for _, dir := range l.Charts {
+		tree, err := files.OnDisk(dir)
+		if err != nil || !tree.IsDir(".") {
+			return nil, fmt.Errorf("%s is not a folder of charts", dir)
+		}
+		l.helm.Store.Folders = append(l.helm.Store.Folders, tree)
+	}
+	return l, nil
 }
 
 // settings returns the options in terms of a tree, with every file taken to have changed.
@@ -57,7 +72,12 @@ func (l *loading) settings(tree *files.Tree) discover.Settings {
 	settings := discover.Settings{
 		Changed: always, Selected: always, InScope: always, Helm: l.helm, Progress: l.Progress, SourceRoots: []string{"."},
 		Unrestricted: func(dir string) bool { return l.Unrestricted != nil && l.Unrestricted(tree.Display(dir)) },
-		HelmValues:   func(*files.Tree) []helm.Values { return l.values },
+		HelmValues:   func(*files.Tree, string) []helm.Values { return l.values },
+		ClusterOf:    l.clusterOf, AsWritten: l.AsWritten,
+		ArgoClusters: lists.Map(l.Clusters, func(c Cluster) unit.Cluster {
+			c.Server = cmp.Or(c.Server, argocd.AddressOf(c.Name))
+			return unit.Cluster(c)
+		}),
 	}
 	settings.Apart = func(dir string) bool {
 		return slices.ContainsFunc(l.Separate, func(pattern string) bool {
@@ -83,21 +103,36 @@ func (l *loading) settings(tree *files.Tree) discover.Settings {
 	return settings
 }
 
+func (l *loading) clusterOf(name, folder string) (string, []*manifest.Object) {
+	var own TargetOptions
+	if l.ForTarget != nil {
+		own = l.ForTarget(name, folder)
+	}
+	return cmp.Or(own.KubeVersion, l.KubeVersion), own.CRDs
+}
+
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Covers(pattern, name) })
 }
 
 // valuesInRepository gives each side its own version of the values files that git tracks.
-func (l *loading) valuesInRepository(tree *files.Tree) (values []helm.Values) {
+func (l *loading) valuesInRepository(tree *files.Tree, chart string) (values []helm.Values) {
 	for i, name := range l.HelmValues {
 		absolute, err := files.RealPath(name)
 		if err != nil || !files.Within(tree.Relative(absolute), ".") {
 			values = append(values, l.values[i])
-		} else if file, fault := tree.Open(tree.Relative(absolute)); fault == nil {
+		} else if file, fault := tree.Open(tree.Relative(absolute)); fault == nil && !isInOtherChart(tree, tree.Relative(absolute), chart) {
 			values = append(values, helm.FileValues(file))
 		}
 	}
 	return values
+}
+
+func isInOtherChart(tree *files.Tree, name, chart string) bool {
+	for name != "." && !helm.IsChart(tree, name) {
+		name = files.Parent(name)
+	}
+	return name != chart && helm.IsChart(tree, name)
 }
 
 // finish pairs the objects of each target.
@@ -112,7 +147,8 @@ func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*m
 		target := &change.Targets[i]
 		*target, problems[i] = pairing.Pair(rendered[i].Old, rendered[i].New)
 		target.Name, target.Folder, target.Delivery = rendered[i].Name, cmp.Or(rendered[i].Folder, rendered[i].Name), rendered[i].Delivery
-		target.Cluster, target.Definition = rendered[i].Cluster, rendered[i].Definition
+		target.Cluster, target.Definition, target.Inputs = rendered[i].Cluster, rendered[i].Definition, rendered[i].Inputs
+		target.Followed = rendered[i].Followed
 		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].OutOfScope...)
 	})
 	// A broken base fails every overlay in the same way.

@@ -53,28 +53,20 @@ func Paths(ctx context.Context, oldPath, newPath string, options Options) (_ *ma
 		}
 		return after.tree.Display(files.Relative(before.name, file))
 	}}
-	if before.isCollection() && after.isCollection() {
-		settings := l.onDisk(after.tree)
+	settings := l.onDisk(cmp.Or(after.tree, before.tree, files.Empty()))
+	if before.tree != nil && after.tree != nil {
 		settings.Changed = func(name string) bool {
 			oldData, oldErr := before.tree.Read(name)
 			newData, newErr := after.tree.Read(name)
 			return (oldErr == nil) != (newErr == nil) || !bytes.Equal(oldData, newData)
 		}
+	}
+	if before.isCollection() && after.isCollection() {
 		return l.finish(pairing, discover.Compare(ctx, before.tree, after.tree, settings))
 	}
-	sides := parallel.Map(operands, func(o operand) (whole discover.Target) {
-		parts := l.targetsOf(o, cmp.Or(after.tree, o.tree))
-		for _, part := range parts {
-			whole.New.Add(part.New)
-			whole.Gaps = append(whole.Gaps, part.Gaps...)
-		}
-		if len(parts) == 1 {
-			whole.Delivery, whole.Cluster, whole.Definition = parts[0].Delivery, parts[0].Cluster, parts[0].Definition
-		}
-		return whole
-	})
-	sides[1].Name, sides[1].Old = after.name, sides[0].New
-	return l.finish(pairing, sides[1:])
+	sides := parallel.Map(operands, func(o operand) discover.Whole { return l.asWhole(o, cmp.Or(after.tree, o.tree)) })
+	settings.Selected = func(string) bool { return true }
+	return l.finish(pairing, discover.CompareWholes(ctx, after.name, &sides[0], sides[1], settings))
 }
 
 // All loads every manifest under the paths, as the new side of a change.
@@ -90,8 +82,10 @@ func All(ctx context.Context, paths []string, options Options) (_ *manifest.Chan
 		switch {
 		case o.err != nil:
 			return nil, o.err
+		case o.isCollection():
+			all = append(all, discover.Compare(ctx, files.Empty(), o.tree, l.onDisk(o.tree))...)
 		case o.tree != nil:
-			all = append(all, l.targetsOf(o, o.tree)...)
+			all = append(all, discover.CompareWholes(ctx, o.tree.Display("."), nil, discover.Whole{Tree: o.tree}, l.onDisk(o.tree))...)
 		default:
 			// Files that are named together are applied together.
 			named.Name = files.CommonFolder(cmp.Or(named.Name, o.name), o.name)
@@ -99,7 +93,7 @@ func All(ctx context.Context, paths []string, options Options) (_ *manifest.Chan
 		}
 	}
 	if named.Name != "" {
-		all = append(all, named)
+		all = append(all, discover.CompareWholes(ctx, named.Name, nil, discover.Whole{Given: named}, l.onDisk(files.Empty()))...)
 	}
 	return l.finish(render.Pairing{Counterpart: path.Clean, Alone: true}, all)
 }
@@ -136,15 +130,23 @@ func (l *loading) read(name string, isStream bool, read func() ([]byte, error)) 
 	return operand{name: name, content: content}
 }
 
-// targetsOf renders all that an operand holds. The options take its paths to be those in namesake.
-func (l *loading) targetsOf(o operand, namesake *files.Tree) []discover.Target {
-	switch {
-	case o.tree == nil:
-		return []discover.Target{{Name: o.name, New: o.content}}
-	case o.isCollection():
-		return discover.Compare(l.ctx, files.Empty(), o.tree, l.onDisk(namesake))
+// asWhole makes one target of all that an operand holds. The options take its paths to be those in namesake.
+func (l *loading) asWhole(o operand, namesake *files.Tree) (whole discover.Whole) {
+	if !o.isCollection() {
+		return discover.Whole{Tree: o.tree, Given: discover.Target{New: o.content}}
 	}
-	return []discover.Target{discover.Root(l.ctx, o.tree, l.onDisk(namesake))}
+	// Its releases are followed once the two sides are together.
+	settings := l.onDisk(namesake)
+	settings.AsWritten = true
+	parts := discover.Compare(l.ctx, files.Empty(), o.tree, settings)
+	for _, part := range parts {
+		whole.Given.New.Add(part.New)
+		whole.Given.Gaps = append(whole.Given.Gaps, part.Gaps...)
+	}
+	if len(parts) == 1 {
+		whole.Given.Delivery, whole.Given.Cluster, whole.Given.Definition = parts[0].Delivery, parts[0].Cluster, parts[0].Definition
+	}
+	return whole
 }
 
 // onDisk returns the settings for a folder, which may be anywhere in its repository.

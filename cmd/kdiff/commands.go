@@ -33,6 +33,13 @@ func commands() []command {
 			flags: analysis((*flags).forRevisions), run: (*session).compare,
 		},
 		{
+			name: "pull", usage: "kdiff pull [--dry-run] [--refresh] ARGUMENTS OF A COMPARISON\n  kdiff pull --all [PATH...]",
+			about: "Get the charts and remote bases that a comparison lacks, with helm and git",
+			examples: `kdiff pull --base origin/main && kdiff --base origin/main
+  kdiff pull --dry-run --staged`,
+			flags: analysis((*flags).forPull, (*flags).forRevisions), run: (*session).pull,
+		},
+		{
 			name: "label", usage: "kdiff label (-f PATH | -k DIR) [TYPE[/NAME]] KEY=VALUE... KEY-... [--in metadata|template|selector]",
 			about: "Preview a label edit, in memory",
 			examples: `kdiff label -f app/ deployment/web tier=front --in template
@@ -112,7 +119,9 @@ func (c command) help(set *pflag.FlagSet) string {
 	if set.HasFlags() {
 		text += "\nFlags:\n" + set.FlagUsagesWrapped(120)
 	}
-	if set.Lookup("fail-on") != nil {
+	if set.Lookup("refresh") != nil {
+		text += "\nExit status: 0 if nothing is missing any more, and for a dry run; else 2.\n"
+	} else if set.Lookup("fail-on") != nil {
 		text += "\nExit status: 0 if no finding reaches --fail-on, 1 if one does, 2 if kdiff could not do the job.\n"
 	}
 	return text

@@ -15,25 +15,34 @@ import (
 )
 
 func (s *session) compare(ctx context.Context, paths []string) (status, error) {
+	read, err := s.sourceOf(ctx, paths)
+	if err != nil {
+		return failed, err
+	}
+	return s.check(read, paths)
+}
+
+// sourceOf prepares the session for the comparison that the arguments name.
+func (s *session) sourceOf(ctx context.Context, paths []string) (source, error) {
 	r := s.revisions
 	inGit := r.Staged || r.Base != "" || r.Head != "" || len(paths) < 2
 	switch {
 	case r.Head != "" && (r.Base == "" || r.Staged):
-		return failed, errors.New("--head needs --base, and does not go with --staged")
+		return nil, errors.New("--head needs --base, and does not go with --staged")
 	case !inGit && len(paths) > 2:
-		return failed, fmt.Errorf("give two paths to compare, not %d; several paths narrow only --staged and --base\nsee kdiff --help", len(paths))
+		return nil, fmt.Errorf("give two paths to compare, not %d; several paths narrow only --staged and --base\nsee kdiff --help", len(paths))
 	case inGit && slices.Contains(paths, "-"):
-		return failed, errors.New("standard input needs a second path to compare it with, as in: kdiff - app/")
+		return nil, errors.New("standard input needs a second path to compare it with, as in: kdiff - app/")
 	}
 	if err := s.prepare(ctx, folderOf(append([]string{"."}, paths...)[len(paths)])); err != nil {
-		return failed, err
+		return nil, err
 	}
 	if inGit {
-		return s.check(s.inGit(ctx, r, paths), paths)
+		return s.inGit(ctx, r, paths), nil
 	}
-	return s.check(func(options loader.Options) (*manifest.Change, error) {
+	return func(options loader.Options) (*manifest.Change, error) {
 		return loader.Paths(ctx, paths[0], paths[1], options)
-	}, paths)
+	}, nil
 }
 
 // source is a call to the loader that still needs its options.

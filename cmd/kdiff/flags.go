@@ -30,6 +30,7 @@ type flags struct {
 	revisions loader.Revisions
 	upgrade   analyze.UpgradeRequest
 	label     labelFlags
+	pulling   pullFlags
 }
 
 func (f *flags) forBase(set *pflag.FlagSet) {
@@ -47,6 +48,12 @@ func (f *flags) forUpgrade(set *pflag.FlagSet) {
 	set.StringVar(&f.upgrade.From, "from", "", "the cluster's present `VERSION` (default: from --cluster, or --kube-version)")
 	set.StringVar(&f.upgrade.To, "to", "", "the `VERSION` to upgrade to")
 	set.StringVar(&f.upgrade.Kubeadm, "kubeadm-version", "", "the installed kubeadm's `VERSION`, to check it")
+}
+
+func (f *flags) forPull(set *pflag.FlagSet) {
+	set.BoolVar(&f.pulling.dryRun, "dry-run", false, "list what is missing, and fetch nothing")
+	set.BoolVar(&f.pulling.refresh, "refresh", false, "fetch ranges, branches and tags such as latest again")
+	set.BoolVar(&f.pulling.all, "all", false, "get what all the manifests under the paths need, changed or not")
 }
 
 func (f *flags) forRules(set *pflag.FlagSet) {
@@ -81,7 +88,9 @@ func (f *flags) forCluster(set *pflag.FlagSet) {
 }
 
 func (f *flags) forInput(set *pflag.FlagSet) {
-	set.BoolVar(&f.loading.EnableHelm, "enable-helm", false, "render the charts that are on disk, with the helm program")
+	set.StringArrayVar(&f.loading.Charts, "charts", nil, "a `DIR` with charts, as archives or folders; repeatable")
+	set.StringVar(&f.loading.Cache, "cache", "", "the `DIR` that kdiff pull fills (default: $"+cacheVariable+", else kdiff in the user's cache folder)")
+	set.BoolVar(&f.loading.EnableHelm, "enable-helm", false, "judge chart folders by the version of the helm program; charts are rendered without this too")
 	set.StringArrayVar(&f.loading.HelmValues, "values", nil, "a values `FILE` for chart folders; repeatable")
 	set.Var(&f.LoadRestrictor, "load-restrictor", "kustomize's `RESTRICTOR`: LoadRestrictionsRootOnly (default) or LoadRestrictionsNone")
 	set.StringVar(&f.configFile, "config", "", "the config `FILE` (default: the nearest "+config.FileName+")")

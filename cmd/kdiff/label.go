@@ -98,6 +98,7 @@ func (s *session) label(ctx context.Context, args []string) (status, error) {
 	if err := s.prepare(ctx, folderOf(paths[0])); err != nil {
 		return failed, err
 	}
+	s.loading.AsWritten = true
 	manifests, err := s.load(s.everything(ctx, paths))
 	if err != nil {
 		return failed, err

@@ -12,6 +12,7 @@ import (
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader"
 	"github.com/kdiff/kdiff/loader/manifest"
 	"github.com/kdiff/kdiff/report"
@@ -56,20 +57,27 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 	return s.prepareAnalysis()
 }
 
+func patterns(globs []config.Checked[config.Glob]) []string {
+	return lists.Map(globs, func(glob config.Checked[config.Glob]) string { return string(glob.Value) })
+}
+
 func (s *session) prepareLoading() {
-	globs := func(checked []config.Checked[config.Glob]) (patterns []string) {
-		for _, glob := range checked {
-			patterns = append(patterns, string(glob.Value))
-		}
-		return patterns
-	}
 	s.analysis.Namespace = cmp.Or(s.analysis.Namespace, s.config.Namespace)
 	l := &s.loading
 	l.Stdin, l.Root, l.SourceRoots = s.stdin, s.config.Dir, s.config.SourceRoots
-	l.Include, l.Exclude = globs(s.config.Include), globs(s.config.Exclude)
+	l.Include, l.Exclude = patterns(s.config.Include), patterns(s.config.Exclude)
 	l.Namespace, l.KubeVersion = s.analysis.Namespace, string(cmp.Or(s.KubeVersion.Value, s.config.KubeVersion.Value))
 	for _, target := range s.config.Targets {
 		l.Separate = append(l.Separate, string(target.Path.Value))
+	}
+	l.Cache = cmp.Or(l.Cache, defaultCache())
+	for _, dir := range s.config.Charts {
+		l.Charts = append(l.Charts, within(s.config.Dir, dir))
+	}
+	l.Clusters = lists.Map(s.config.Clusters, func(c config.Cluster) loader.Cluster { return loader.Cluster(c) })
+	l.ForTarget = func(name, folder string) loader.TargetOptions {
+		settings := s.merged(s.config.For(s.inConfig(name, folder)...))
+		return loader.TargetOptions{KubeVersion: cmp.Or(s.flags.upgrade.To, settings.KubeVersion), CRDs: settings.CRDs}
 	}
 	l.Unrestricted = func(target string) bool {
 		return cmp.Or(s.LoadRestrictor.Value, s.configured(target).LoadRestrictor.Value) == config.Unrestricted
@@ -94,7 +102,24 @@ func (s *session) prepareAnalysis() error {
 	a.Subresource = analyze.Subresource(s.subresource)
 	a.Impacts = cmp.Or(s.profile.Value, s.config.Profile.Value).Impacts()
 	s.config.Tune(a)
-	return a.Validate()
+	if err := a.Validate(); err != nil || len(s.clusterFiles) == 0 || s.KubeVersion.Value != "" {
+		return err
+	}
+	// Charts are told the version that the cluster's files give.
+	nothing, err := analyze.Compare(&manifest.Change{}, *a)
+	if err == nil {
+		s.loading.KubeVersion = nothing.KubeVersion
+	}
+	return err
+}
+
+// cacheVariable names the cache where no flag does.
+const cacheVariable = "KDIFF_CACHE"
+
+// defaultCache is empty for a user who has no cache folder.
+func defaultCache() string {
+	dir, err := os.UserCacheDir()
+	return cmp.Or(os.Getenv(cacheVariable), phrase.When(err == nil, filepath.Join(dir, "kdiff")))
 }
 
 func (s *session) readInput(name string) ([]byte, error) {
@@ -156,7 +181,7 @@ func (s *session) loadCRDs(ctx context.Context) error {
 		if s.crds[path] != nil {
 			continue
 		}
-		all, err := loader.All(ctx, []string{path}, loader.Options{Stdin: s.stdin})
+		all, err := loader.All(ctx, []string{path}, loader.Options{Stdin: s.stdin, AsWritten: true})
 		if err != nil {
 			return fmt.Errorf("CRDs: %w", err)
 		}

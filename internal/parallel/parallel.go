@@ -26,7 +26,14 @@ func Map[T, R any](items []T, work func(T) R) []R {
 func Do(work ...func()) { Range(len(work), func(i int) { work[i]() }) }
 
 // Range calls work for every number below count. A panic in work is passed on to the caller, as a *crash.Error.
-func Range(count int, work func(int)) {
+func Range(count int, work func(int)) { spread(runtime.GOMAXPROCS(0), count, work) }
+
+// Waiting is Each for work that mostly waits, of which a given number can run at once.
+func Waiting[T any](atOnce int, items []T, work func(T)) {
+	spread(atOnce, len(items), func(i int) { work(items[i]) })
+}
+
+func spread(workers, count int, work func(int)) {
 	if count == 1 {
 		work(0)
 		return
@@ -51,7 +58,7 @@ func Range(count int, work func(int)) {
 		}
 	}
 	var group sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(count, workers) - 1 {
 		group.Go(drain)
 	}
 	drain()

@@ -20,12 +20,23 @@ type Target struct {
 	Cluster string
 	// Definition is the Flux or Argo CD object that has the target applied, or nil.
 	Definition *Object
-	Old, New   []*Object
+	// Inputs are the other objects that decide what the definition applies, such as its source, a ConfigMap
+	// of values or the ApplicationSet that generates it. An edit to one of them shows in this target.
+	Inputs   []*Object
+	Old, New []*Object
+	// Followed are those of New that define other targets. If an edit to one changes what it applies, that target is in the Change.
+	Followed []*Object
 	// Context holds objects taken to exist, unchanged, on both sides, such as those whose new
 	// file could not be read. Rules look at them; the summary does not count them.
 	Context []*Object
 	// Gaps are the parts that this change touches and that could not be rendered.
-	Gaps     []Gap
+	Gaps []Gap
+	// Missing are the charts and repositories that would close some of the gaps.
+	Missing []Remote
+	// Observations are what rendering showed besides the objects.
+	Observations []Observation
+	// Hidden are Secrets that are not part of the target, and whose values went into it.
+	Hidden   []*Object
 	Delivery Delivery
 }
 
@@ -47,6 +58,8 @@ type Delivery struct {
 	KeepReason string
 	// Substitutes says that ${VAR} is expanded on the way, so any that is left is unknown.
 	Substitutes bool
+	// Controlled says that a controller runs the applier, as Flux runs Helm for a HelmRelease.
+	Controlled bool
 }
 
 // Applier is the program that sends manifests to the API server.
@@ -69,7 +82,21 @@ type Gap struct {
 	// Fix says how to give kdiff the missing piece.
 	Fix      string
 	Location Location
+	Kind     GapKind
 }
+
+// GapKind tells apart the gaps that are reported in a way of their own. Most have the zero value.
+type GapKind string
+
+// The kinds of gaps.
+const (
+	// NotPulled is closed by fetching the target's Missing.
+	NotPulled GapKind = "not-pulled"
+	// NoSource is a release whose source is not in the manifests, so nothing says where its chart is.
+	NoSource GapKind = "no-source"
+	// Unbuilt is a whole target that cannot be built, through no fault of this change.
+	Unbuilt GapKind = "unbuilt"
+)
 
 // Problem is input that could not be read. Message never holds a Secret's value.
 type Problem struct {

@@ -51,13 +51,17 @@ func HandlingOf(delivery manifest.Delivery, object Object) Handling {
 	return kubectl(delivery, object)
 }
 
-// Choose lets an applier that the user chose override the one that the repository shows.
+// Choose lets an applier that the user chose override the one that the repository shows. What a controller
+// installs is not applied by whatever applies its definition.
 func Choose(shown manifest.Delivery, chosen manifest.Applier) manifest.Delivery {
+	if shown.Controlled && chosen != manifest.Helm3 {
+		return shown
+	}
 	if chosen == "" || chosen == shown.Applier || shown.Applier == "" {
 		shown.Applier = cmp.Or(chosen, shown.Applier, manifest.ClientSide)
 		return shown
 	}
-	return manifest.Delivery{Applier: chosen, Substitutes: shown.Substitutes}
+	return manifest.Delivery{Applier: chosen, Substitutes: shown.Substitutes, Controlled: shown.Controlled}
 }
 
 // IsController reports whether an applier runs in the cluster, and prunes without being asked to.

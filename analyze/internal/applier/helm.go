@@ -27,7 +27,7 @@ func helm(delivery manifest.Delivery, object Object) Handling {
 	h := Handling{
 		Mode: apply.ServerSide, RecreatedBy: phrase.When(recreated, hook), AlwaysRecreated: recreated && kube.HoldsData(object.Kind),
 		// A release does not track its hooks, so nothing deletes one that is dropped.
-		KeptBy: cmp.Or(object.Find(helmKeep), hook),
+		KeptBy: cmp.Or(object.Find(helmKeep), hook, keptByDelivery(delivery, "its release staying installed")),
 	}
 	if hook != "" && !object.Has(helmUpgradeHooks...) {
 		events := strings.Join(object.Values(helmHooks.key), ",")

@@ -2,9 +2,7 @@
 package installer
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -20,8 +18,8 @@ func InstallsChart(kind schema.GroupKind) bool {
 
 const fluxSources = "source.toolkit.fluxcd.io"
 
-// UnseenChanges returns the changes to what an object installs, less those that show in a target of the comparison.
-func UnseenChanges(e *model.Edit) []model.Change {
+// Changes returns the changes to what an object installs.
+func Changes(e *model.Edit) []model.Change {
 	var fields []string
 	switch kind := e.ID.GroupKind; {
 	case InstallsChart(kind):
@@ -37,19 +35,12 @@ func UnseenChanges(e *model.Edit) []model.Change {
 	for _, field := range fields {
 		changes = append(changes, e.ChangesAt(tree.Path("spec", field))...)
 	}
-	return slices.DeleteFunc(changes, func(c model.Change) bool { return e.ID.GroupKind == kube.ArgoApplication && isRendered(e, c) })
+	return changes
 }
 
-// isRendered reports whether a change to an Application's source shows in a target of the comparison.
-func isRendered(e *model.Edit, c model.Change) bool {
-	depth := 2
-	if c.Path[1].Field == "sources" {
-		depth = 3
-	}
-	folder, field := tree.String(tree.Lookup(e.NewFields, c.Path[:min(depth, len(c.Path))]), "path"), c.Path[len(c.Path)-1].Field
-	return folder != "" && field != "repoURL" && field != "targetRevision" && slices.ContainsFunc(e.Target.Comparison.Targets, func(t *model.Target) bool {
-		return t.Definition != nil && t.Definition.Name == e.ID.Name && strings.HasSuffix("/"+t.Folder, "/"+path.Clean(folder))
-	})
+// IsFollowed reports whether the loader has looked into what an object installs.
+func IsFollowed(in *model.Target, o model.Object) bool {
+	return slices.Contains(in.Followed, o.Manifest) || o.Edit != nil && len(o.Edit.Defines) > 0
 }
 
 // ValuesUsers maps each ConfigMap and Secret to an unchanged HelmRelease that takes values from it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // classify turns the server's outcome into the impact of the object and of each changed field.
@@ -85,6 +86,9 @@ func (r FieldRule) touches(c Change) bool {
 
 func noteAssumptions(e *Edit) {
 	assume := func(sentence string) { e.Assumption = strings.TrimSpace(e.Assumption + " " + sentence) }
+	for _, sentence := range slices.Concat(e.Target.Sentences(manifest.Assumption), e.Target.Sentences(manifest.Incomplete)) {
+		assume(sentence)
+	}
 	if e.Impact == Create && e.New.Name == "" {
 		assume("It has only a generateName, so it is taken to be sent with kubectl create or as a hook; kubectl apply refuses it.")
 	}

@@ -78,6 +78,7 @@ func New(change *manifest.Change, config Config) (*Comparison, error) {
 		}
 		t := newTarget(c, clusters[name], input, settings)
 		c.Targets, t.Cluster.Targets = append(c.Targets, t), append(t.Cluster.Targets, t)
+		c.Notices = append(c.Notices, t.Sentences(manifest.Notice)...)
 		if notice := settings.Version.Notice; notice != "" {
 			c.Notices = append(c.Notices, notice)
 		}
@@ -98,6 +99,7 @@ func Simulate(change *manifest.Change, config Config) (*Comparison, error) {
 		t.pairHashedNames()
 		edits = append(edits, t.Edits...)
 	}
+	c.linkDefinitions()
 	for i, err := range parallel.Map(edits, simulate) {
 		if err != nil {
 			edits[i].state = external

@@ -47,6 +47,8 @@ type Edit struct {
 	OldFields, NewFields manifest.Fields
 	// PreviousName is set where only the hash of a generated name differs.
 	PreviousName string
+	// Defines are the targets that have the object as their definition, or as one of its inputs.
+	Defines []*Target
 
 	Handling applier.Handling
 	// Outcome is the server's answer. Its Before and After are the stored objects, with defaults.

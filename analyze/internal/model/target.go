@@ -34,6 +34,8 @@ type Target struct {
 	Unchanged []Object
 	// External are the objects that are taken to be in the cluster, and that this target does not apply.
 	External []Object
+	// DefinedBy are the edits, in any target, to its definition and to that one's inputs.
+	DefinedBy []*Edit
 
 	// shown is the delivery that the repository shows.
 	shown  manifest.Delivery

@@ -20,7 +20,7 @@ import (
 // Redactor knows the Secrets of one change. It is safe for concurrent use.
 type Redactor struct {
 	secrets func() *secrets
-	// rendersConfigMaps says that Flux takes part, which fills Secrets from the variables in ConfigMaps.
+	// rendersConfigMaps says that Flux takes part, which fills Secrets from the variables and values in ConfigMaps.
 	rendersConfigMaps bool
 }
 
@@ -28,7 +28,7 @@ type Redactor struct {
 func New(targets []manifest.Target) *Redactor {
 	return &Redactor{
 		secrets:           sync.OnceValue(func() *secrets { return collect(targets) }),
-		rendersConfigMaps: slices.ContainsFunc(targets, func(t manifest.Target) bool { return t.Delivery.Substitutes }),
+		rendersConfigMaps: slices.ContainsFunc(targets, func(t manifest.Target) bool { return t.Delivery.Substitutes || len(t.Inputs) > 0 }),
 	}
 }
 

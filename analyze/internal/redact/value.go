@@ -53,7 +53,7 @@ func collect(targets []manifest.Target) *secrets {
 	// Names and keys are in every report, so a Secret that repeats one cannot make it secret.
 	public, strayKeys := map[string]bool{"true": true, "false": true}, []string{}
 	for _, target := range targets {
-		before, after := entriesOf(target.Old, target.Context), entriesOf(target.New, target.Context)
+		before, after := entriesOf(target.Old, target.Context, target.Hidden), entriesOf(target.New, target.Context, target.Hidden)
 		sides := map[entry]int{}
 		for side, entries := range [][][]entry{before, after} {
 			for _, ofOne := range entries {

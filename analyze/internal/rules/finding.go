@@ -15,6 +15,7 @@ import (
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // Finding is what a rule reports. Start one with [about], and complete it with [Finding.saying] and
@@ -40,6 +41,8 @@ type Finding struct {
 	CausedBy model.Object
 	// SameEverywhere says that equal evidence makes it the same finding in another target, wherever it is written.
 	SameEverywhere bool
+	// NeedsPull says that kdiff pull would answer it. All such findings are told as one.
+	NeedsPull bool
 }
 
 // Evidence is a field with its values. Its Name is the field's path, or a constant for a fact that has none.
@@ -109,6 +112,12 @@ func aboutFaults(e *model.Edit, faults []apply.Fault) (Finding, []model.Change) 
 		f.At = at
 	}
 	return f, changes
+}
+
+// aboutObservation is the finding for something that rendering a target showed.
+func aboutObservation(o manifest.Observation) Finding {
+	f := Finding{At: model.Place{Location: o.Location}, Evidence: []Evidence{fact(o.Location.File, nil, o.Message)}}
+	return f.saying("%s%s", o.Message, phrase.When(o.Doubt != "", ", unless "+o.Doubt)).withFix(remedy.Parse(o.Fix))
 }
 
 var apiVersionPath = tree.Path("apiVersion")

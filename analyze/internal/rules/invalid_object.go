@@ -10,6 +10,7 @@ import (
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 func init() {
@@ -52,6 +53,9 @@ func refusedObject(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
 		withFix(remedy.Parse(cmp.Or(fault.Fix, correction(p, e, fault))))
 	if e.HadAlready(fault) {
 		return f.saying("%s (as before this change)", f.Message).withSeverity(Note)
+	}
+	if len(e.Target.Observed(manifest.Incomplete)) > 0 {
+		return f.saying("%s (unless what kdiff cannot see of the chart's values fills it in)", f.Message).withSeverity(Warning)
 	}
 	// Dual-stack clusters are common, and a manifest that asks for one is seldom a slip.
 	if fault.Assumption != "" && e.ID.GroupKind == kube.Service && !fault.Path.HasPrefix(tree.Path("spec", "ports")) {

@@ -22,8 +22,8 @@ func init() {
 		ID: "not-analysed", Severity: Note,
 		Summary: "Something changed that kdiff cannot see into",
 		Description: "A remote base, a chart that is not on disk, a plugin, an encrypted value or an unresolved variable is part " +
-			"of the change. kdiff analyses the rest, and does not call this part safe.",
-		Remedy:       "Render the missing part yourself and give kdiff the result, as the finding describes.",
+			"of the change. kdiff analyses the rest, and does not call this part safe. The finding is a warning where a whole target cannot be built.",
+		Remedy:       "Run kdiff pull, or give kdiff the missing part as the finding describes.",
 		CheckEdit:    checkUnseenEdit,
 		CheckTarget:  checkUnseenParts,
 		CheckUpgrade: checkUnseenInUpgrade,
@@ -34,14 +34,19 @@ func checkUnseenEdit(p *Pass, e *model.Edit) {
 	if len(e.UnknownValues) > 0 {
 		p.Report(unknownValues(e))
 	}
+	if installer.IsFollowed(p.Target, e.Object()) {
+		return
+	}
 	if f, installs := unseenInstallation(p, e); installs {
 		p.Report(f)
+	} else if user := valuesUser(p, e); user.Exists() && !installer.IsFollowed(p.Target, user) {
+		p.Report(about(e, e.Changes...).saying("%s gives %s new values: %s", e.ID, user.ID, helmUpgrade).withFix(compareCharts))
 	}
 }
 
 func checkUnseenParts(p *Pass) {
 	for _, gap := range p.Target.Gaps {
-		p.Report(aboutGap(gap))
+		p.Report(blamedOnEdit(p, gap))
 	}
 	r := p.Relations()
 	for _, loss := range r.Losses {
@@ -56,7 +61,29 @@ func checkUnseenParts(p *Pass) {
 
 func aboutGap(gap manifest.Gap) Finding {
 	f := Finding{At: model.Place{Location: gap.Location}, Evidence: []Evidence{fact(gap.Location.File, nil, gap.Message)}}
+	if f.NeedsPull = gap.Kind == manifest.NotPulled; gap.Kind == manifest.Unbuilt {
+		f.Severity = Warning
+	}
 	return f.saying("%s", gap.Message).withFix(remedy.Parse(gap.Fix))
+}
+
+// blamedOnEdit makes an absent chart a finding about the edit that calls for it. Stored fingerprints are of that form.
+func blamedOnEdit(p *Pass, gap manifest.Gap) Finding {
+	f := aboutGap(gap)
+	if gap.Kind != manifest.NotPulled && gap.Kind != manifest.NoSource {
+		return f
+	}
+	for _, e := range p.Target.DefinedBy {
+		cause, installs := unseenInstallation(p, e)
+		if !installs && givesValues(e) {
+			cause, installs = about(e, e.Changes...), true
+		}
+		if installs {
+			f.Subject, f.At, f.Evidence = cause.Subject, cause.At, cause.Evidence
+			break
+		}
+	}
+	return f
 }
 
 func unknownValues(e *model.Edit) Finding {
@@ -74,20 +101,30 @@ func unknownValues(e *model.Edit) Finding {
 // versionFields are where HelmReleases, sources and Applications name the version of what they install.
 var versionFields = []string{"version", "tag", "semver", "digest", "commit", "branch", "targetRevision"}
 
+const helmUpgrade = "a Helm upgrade, whose workloads are not analysed"
+
+var compareCharts = remedy.Say("render both sides and compare those:").
+	Run("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
+
+func givesValues(e *model.Edit) bool {
+	return e.ID.GroupKind != kube.Service && len(relations.ChangedParts(e)) > 0
+}
+
+// valuesUser returns the HelmRelease to which an edit gives new values, or the zero Object.
+func valuesUser(p *Pass, e *model.Edit) model.Object {
+	if !givesValues(e) {
+		return model.Object{}
+	}
+	return p.ValuesUsers()[e.ID]
+}
+
 func unseenInstallation(p *Pass, e *model.Edit) (Finding, bool) {
-	const helmUpgrade = "a Helm upgrade, whose workloads are not analysed"
-	compare := remedy.Say("render both sides and compare those:").
-		Run("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
 	isChart := installer.InstallsChart(e.ID.GroupKind)
 	if isChart && !e.Updates() && e.Impact != model.Invalid && (e.New != nil || e.Removes()) {
 		return about(e).saying("%s is %sinstalled, and its chart's objects are not analysed", e.ID, phrase.When(e.New == nil, "un")).
 			advising("helm template shows what the chart holds"), true
 	}
-	if e.ID.GroupKind != kube.Service && len(relations.ChangedParts(e)) > 0 {
-		user := p.ValuesUsers()[e.ID]
-		return about(e, e.Changes...).saying("%s gives %s new values: %s", e.ID, user.ID, helmUpgrade).withFix(compare), user.Exists()
-	}
-	changes := installer.UnseenChanges(e)
+	changes := installer.Changes(e)
 	details := lists.Map(changes, func(c model.Change) string {
 		if strings.HasPrefix(c.Path[1].Field, "values") || !slices.Contains(versionFields, c.Path[len(c.Path)-1].Field) {
 			return "changes its " + c.Path[1].Field
@@ -98,7 +135,7 @@ func unseenInstallation(p *Pass, e *model.Edit) (Finding, bool) {
 		return Finding{}, false
 	}
 	what := cmp.Or(phrase.When(isChart, helmUpgrade), "what it installs is not analysed")
-	return about(e, changes...).saying("%s %s: %s", e.ID, phrase.Series(details), what).withFix(compare), true
+	return about(e, changes...).saying("%s %s: %s", e.ID, phrase.Series(details), what).withFix(compareCharts), true
 }
 
 // checkUnseenInUpgrade says only once that charts hide their objects, however many there are.
@@ -112,7 +149,7 @@ func checkUnseenInUpgrade(p *UpgradePass) {
 	var in *model.Target
 	others := -1
 	p.EachObject(func(target *model.Target, o model.Object) {
-		if installer.InstallsChart(o.ID.GroupKind) {
+		if installer.InstallsChart(o.ID.GroupKind) && !installer.IsFollowed(target, o) {
 			if others++; others == 0 {
 				first, in = o, target
 			}

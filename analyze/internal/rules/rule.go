@@ -52,7 +52,8 @@ var listed = []ID{
 	"rollout", "rollout-held", "rollout-released", "rollout-downtime", "rollout-stuck", "replicas-reset",
 	"data-loss", "expansion-unsupported", "volume-orphaned",
 	"label-overwritten", "selector-lost", "selector-gained", "selector-gap", "selector-overlap", "reference-broken", "stale-config",
-	"crd-breaking", "api-removed", "api-deprecated", "storage-version", "version-skew", "not-analysed",
+	"crd-breaking", "api-removed", "api-deprecated", "storage-version", "version-skew",
+	"sync-fails", "value-unused", "not-analysed",
 }
 
 // All returns every rule. Callers share the list.

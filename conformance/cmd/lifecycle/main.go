@@ -52,5 +52,5 @@ func write(name, declarations string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join("..", "analyze", "internal", "release", name), source, 0o644)
+	return os.WriteFile(filepath.Join("..", "internal", "release", name), source, 0o644)
 }

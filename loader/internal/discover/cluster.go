@@ -41,7 +41,7 @@ func (c *comparison) assignClusters() {
 				}
 				m.parent.cluster = home
 			}
-			m.cluster = home.leadingTo(m.definition.Destination)
+			m.cluster = home.leadingTo(m.definition.Destination, c.after.Tree.Display(m.root))
 		}
 	}
 	renamed := c.renamedClusters()
@@ -50,8 +50,10 @@ func (c *comparison) assignClusters() {
 	}
 }
 
-func (home cluster) leadingTo(to unit.Destination) cluster {
+func (home cluster) leadingTo(to unit.Destination, root string) cluster {
 	switch {
+	case to.IsStandIn:
+		return cluster{to.Name + " for " + root, byFolder}
 	case to.Server != "":
 		return cluster{to.Server, byServer}
 	case to.Name != "":

@@ -4,8 +4,8 @@ package discover
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -28,9 +28,15 @@ type Settings struct {
 	Unrestricted func(dir string) bool
 	Progress     func(done, total int)
 	SourceRoots  []string
-	Helm         *helm.Program
-	// HelmValues are for charts that nothing else installs. They give the values for one of the trees.
-	HelmValues func(*files.Tree) []helm.Values
+	Helm         *helm.Renderer
+	// HelmValues are for charts that nothing else installs. They give the values for a chart of one of the trees.
+	HelmValues func(tree *files.Tree, chart string) []helm.Values
+	// ClusterOf says what the user has told of a target's cluster.
+	ClusterOf func(name, folder string) (kubeVersion string, crds []*manifest.Object)
+	// ArgoClusters are registered with Argo CD, beside those in the manifests.
+	ArgoClusters []unit.Cluster
+	// AsWritten leaves out HelmReleases, and whatever else has no folder in the trees.
+	AsWritten bool
 	// AllPlain loads the plain manifests even if none of them has changed.
 	AllPlain bool
 }
@@ -39,152 +45,77 @@ type Settings struct {
 type Target struct {
 	Name, Folder, Cluster string
 	Definition            *manifest.Object
+	Inputs, Followed      []*manifest.Object
 	Old, New              render.Result
 	Delivery              manifest.Delivery
 	// Gaps are found beside the target's objects.
 	Gaps []manifest.Gap
 	// OutOfScope are objects of plain manifests that are out of scope.
 	OutOfScope []*manifest.Object
+
+	// pair is what the two sides were rendered from.
+	pair pair
 }
 
 type comparison struct {
 	Settings
 	ctx           context.Context
 	before, after *side
+	// pairs are all that the trees define, wanted or not, except for what is found by following.
+	pairs []*pair
+	// isWhole says that each side is one target.
+	isWhole bool
 	// names are those of all targets.
 	names map[string]bool
 	// results lets the sides share the render of a unit that is the same on both.
 	results parallel.Memo[resultKey, render.Result]
-}
-
-type resultKey struct {
-	side                              *side
-	dir, settings, inputs, definition string
+	apis    parallel.Memo[apiKey, []string]
 }
 
 func newComparison(ctx context.Context, before, after *files.Tree, settings Settings) *comparison {
-	c := &comparison{Settings: settings, ctx: ctx}
-	cache := &kustomize.Cache{}
-	newSide := func(tree *files.Tree) *side {
-		index := &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache}
-		return &side{comparison: c, Builder: &unit.Builder{Index: index, SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted}}
+	c := &comparison{Settings: settings, ctx: ctx, names: map[string]bool{}}
+	cache, sources := &kustomize.Cache{}, &unit.Sources{}
+	newSide := func(tree, other *files.Tree) *side {
+		return &side{comparison: c, Builder: &unit.Builder{
+			Index: &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache}, Other: other,
+			SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted, Sources: sources,
+		}}
 	}
-	c.before, c.after = newSide(before), newSide(after)
+	c.before, c.after = newSide(before, after), newSide(after, before)
 	return c
 }
 
 // Compare returns the targets that a change touches.
 func Compare(ctx context.Context, before, after *files.Tree, settings Settings) []Target {
 	c := newComparison(ctx, before, after, settings)
-	sides := []*side{c.before, c.after}
-	parallel.Each(sides, (*side).classifyFiles)
-	parallel.Each(sides, (*side).findDefinitions)
-	c.before.keepUnreadable(c.after)
-	c.after.keepUnreadable(c.before)
+	parallel.Each(c.sides(), (*side).classifyFiles)
+	c.findDefinitions()
 	c.assignClusters()
-	pairs := c.pairUnits()
-	plain := c.plainTargets(pairs)
-	c.name(pairs, plain)
-	return append(c.renderPairs(slices.DeleteFunc(pairs, func(p *pair) bool { return !c.isWanted(p) })), plain...)
+	c.pairs = c.pairUnits()
+	plain := c.plainTargets(c.pairs)
+	c.name(c.pairs, plain)
+
+	// A chart is judged with its defaults only where no release says how it is installed.
+	wanted := lists.Filter(c.pairs, c.isWanted)
+	targets := append(c.renderPairs(lists.Filter(wanted, func(p *pair) bool { return !p.either().isLoneChart })), plain...)
+	f := c.newFollower(wanted)
+	targets = append(targets, f.follow(append(slices.Clip(targets), c.usersOfChanges(targets)...))...)
+	charts := c.renderPairs(lists.Filter(wanted, func(p *pair) bool { return p.either().isLoneChart && !f.installs(p.either()) }))
+	return c.withFollowed(slices.Concat(targets, charts, f.follow(charts)))
 }
 
-// IsRoot reports whether a tree is itself a kustomization or a chart.
-func IsRoot(tree *files.Tree) bool {
-	return (&kustomize.Index{Tree: tree, Cache: &kustomize.Cache{}}).Kustomization(".") != nil || helm.IsChart(tree, ".")
-}
-
-// Root renders a tree that is itself a kustomization or a chart.
-func Root(ctx context.Context, tree *files.Tree, settings Settings) Target {
-	root := newComparison(ctx, tree, tree, settings).after.withoutDefinition(".")
-	return Target{Name: tree.Display("."), New: root.Render(ctx), Delivery: root.Delivery}
-}
+func (c *comparison) sides() []*side { return []*side{c.before, c.after} }
 
 // isWanted reports whether the change touches a pair in a way that the user asked about.
 func (c *comparison) isWanted(p *pair) bool {
-	dir := p.either().Dir
-	if !c.Selected(dir) {
+	dir := p.either().folder()
+	if !c.Selected(dir) || c.AsWritten && p.either().Dir == "" {
 		return false
 	}
-	var inputs []string
-	for _, m := range p.candidates() {
-		inputs = append(inputs, m.Inputs...)
-	}
-	if slices.ContainsFunc(inputs, func(name string) bool { return c.Changed(name) && (c.InScope(dir) || c.InScope(name)) }) {
+	if slices.ContainsFunc(p.inputs(), func(name string) bool { return c.Changed(name) && (c.InScope(dir) || c.InScope(name)) }) {
 		return true
 	}
-	if p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs) {
-		return false
-	}
-	return c.InScope(dir) || slices.ContainsFunc(p.candidates(), func(m *candidate) bool {
-		return m.definition != nil && c.InScope(m.side.fileOf(m.definition.Object))
-	})
-}
-
-func (c *comparison) render(m *candidate) render.Result {
-	if m == nil {
-		return render.Result{}
-	}
-	key := resultKey{dir: m.Dir, settings: m.Settings, inputs: inputsKey(m.Inputs)}
-	if c.before.Tree.Label != c.after.Tree.Label || slices.ContainsFunc(m.Inputs, c.Changed) {
-		key.side = m.side
-	}
-	if m.definition != nil && !m.holdsDefinitions {
-		// Its locations lead into its definition. Clusters that apply it alike share the first one's.
-		key.side, key.definition = m.side, m.identity()
-	}
-	return c.results.Get(key, func() render.Result { return m.Render(c.ctx) })
-}
-
-func (c *comparison) renderPairs(pairs []*pair) []Target {
-	targets := make([]Target, len(pairs))
-	var done atomic.Int64
-	parallel.Range(2*len(pairs), func(i int) {
-		if p := pairs[i/2]; i%2 == 0 {
-			targets[i/2].Old = c.render(p.old)
-		} else {
-			targets[i/2].New = c.render(p.new)
-		}
-		c.Progress(int(done.Add(1))/2, len(pairs))
-	})
-	for i, p := range pairs {
-		m, target := p.either(), &targets[i]
-		target.Name, target.Folder, target.Cluster, target.Delivery = p.name, c.after.Tree.Display(m.Dir), m.cluster.name, m.Delivery
-		if m.definition != nil {
-			target.Definition = m.definition.Object
-		}
-		switch {
-		case p.new != nil || m.definition == nil:
-		case c.after.seen[m.key]:
-			target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" turning to another cluster"
-		case !m.definition.Cascades:
-			target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" being deleted without its objects"
-		default:
-			target.Delivery.KeepRemoved = false
-		}
-	}
-	var parts []*pair
-	for i, p := range pairs {
-		if targets[i].New.Failed && (targets[i].Old.Failed || c.before.Tree.IsEmpty()) {
-			parts = append(parts, c.partsOf(p)...)
-		}
-	}
-	if targets = joinMoved(pairs, targets); len(parts) > 0 {
-		targets = append(targets, c.renderPairs(parts)...)
-	}
-	return targets
-}
-
-// partsOf returns the kustomizations that a broken root only gathers, so that one bad part does not hide the others.
-func (c *comparison) partsOf(p *pair) (parts []*pair) {
-	k := c.after.Kustomization(p.new.Dir)
-	if p.new.definition != nil || k == nil || !k.OnlyGathers() {
-		return nil
-	}
-	for _, dir := range k.Folders {
-		part := &pair{name: c.after.Tree.Display(dir), old: c.before.asRoot(dir), new: c.after.asRoot(dir)}
-		if part.new != nil && !c.names[part.name] && c.isWanted(part) {
-			c.names[part.name], parts = true, append(parts, part)
-		}
-	}
-	return parts
+	return !p.isSetAlike() && (c.InScope(dir) || slices.ContainsFunc(p.candidates(), func(m *candidate) bool {
+		return slices.ContainsFunc(m.madeFrom(), func(object *manifest.Object) bool { return c.InScope(m.side.fileOf(object)) })
+	}))
 }

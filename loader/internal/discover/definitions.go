@@ -1,84 +1,96 @@
 package discover
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/flux"
+	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// readWrittenDefinitions reads the Flux Kustomizations and Argo CD Applications as they are written.
-func (s *side) readWrittenDefinitions() {
-	s.definitionFiles, s.seen, s.broken = map[string]bool{}, map[string]bool{}, map[string]bool{}
-	var written []*candidate
-	fileOf := map[*candidate]string{}
-	for _, name := range s.manifests {
-		if !files.IsYAML(name) || !s.mayHoldDefinitions(name) {
+// findDefinitions finds the Flux Kustomizations and Argo CD Applications of both sides.
+func (c *comparison) findDefinitions() {
+	written := parallel.Map(c.sides(), (*side).readWrittenDefinitions)
+	var origins []unit.Origin
+	for _, m := range slices.Concat(written...) {
+		origins = append(origins, m.definition.Origins...)
+	}
+	c.after.Learn(origins)
+	parallel.Range(len(written), func(i int) { c.sides()[i].findBootstraps(written[i]) })
+	parallel.Each(c.sides(), (*side).findAppliedDefinitions)
+	c.shareStandIns()
+	c.after.keepUnexpanded(c.before)
+	c.before.keepUnreadable(c.after)
+	c.after.keepUnreadable(c.before)
+}
+
+// readWrittenDefinitions reads the definitions as they are written. The key of each is its file.
+func (s *side) readWrittenDefinitions() (written []*candidate) {
+	s.definitionFiles, s.seen, s.broken, s.read = fileSet{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	f := s.finderFor(&candidate{root: "."})
+	for _, name := range s.yamlFiles {
+		if text := s.textOf(name); kustomize.IsKustomization(name) || !flux.MayHoldDefinitions(text) && !argocd.MayHoldDefinitions(text) {
 			continue
 		}
 		s.definitionFiles[name] = true
-		for _, definition := range s.definitionsIn(render.Found(s.Tree, name).Objects, &candidate{root: "."}) {
-			m := &candidate{Unit: definition.On(s.Builder), definition: definition}
-			if written, fileOf[m] = append(written, m), name; m.Unit != nil && slices.Contains(m.Inputs, name) {
-				s.bootstraps = append(s.bootstraps, m)
-			}
+		for _, definition := range f.definitionsIn(render.Found(s.Tree, name).Objects) {
+			written = append(written, &candidate{key: name, definition: definition})
 		}
 	}
+	return written
+}
+
+// findBootstraps finds the written definitions at which a tree starts.
+func (s *side) findBootstraps(written []*candidate) {
+	for _, m := range written {
+		m.Unit = m.definition.On(s.Builder)
+	}
 	s.appliedAsWritten = inputsOf(written)
-	// A definition may apply its own file and still be part of a larger tree.
-	applies := func(m, other *candidate) bool { return m.Unit != nil && slices.Contains(m.Inputs, fileOf[other]) }
-	s.bootstraps = lists.Filter(s.bootstraps, func(m *candidate) bool {
-		return !slices.ContainsFunc(written, func(other *candidate) bool { return applies(other, m) && !applies(m, other) })
+	applies := func(m, other *candidate) bool { return m.Unit != nil && slices.Contains(m.Inputs, other.key) }
+	s.bootstraps = lists.Filter(written, func(m *candidate) bool {
+		if m.definition.IsBootstrap {
+			return m.isInTree()
+		}
+		// A definition may apply its own file and still be part of a larger tree.
+		return m.isInTree() && applies(m, m) && !slices.ContainsFunc(written, func(other *candidate) bool { return applies(other, m) && !applies(m, other) })
 	})
 }
 
-// findDefinitions finds the definitions as they are applied. What applies one may also patch it, so they
+// findAppliedDefinitions finds the definitions as they are applied. What applies one may also patch it, so they
 // are taken from rendered output, starting from what no definition applies or used to apply.
-func (s *side) findDefinitions() {
+func (s *side) findAppliedDefinitions() {
 	for _, m := range s.bootstraps {
 		byHand := &candidate{root: m.Dir}
-		s.addDefinitions(s.definitionsIn([]*manifest.Object{m.definition.Object}, byHand), byHand)
+		if m.definition.IsBootstrap {
+			s.addDefinitions([]*unit.Definition{m.definition}, byHand)
+		} else {
+			s.addDefinitions(s.finderFor(byHand).definitionsIn([]*manifest.Object{m.definition.Object}), byHand)
+		}
 	}
 	appliedBefore := s.comparison.before.appliedAsWritten
-	starts := slices.DeleteFunc(slices.Clone(s.roots), func(root *candidate) bool { return s.appliedAsWritten.holdsRoot(root) || appliedBefore.holdsRoot(root) })
+	starts := slices.DeleteFunc(slices.Clone(s.roots), func(root *candidate) bool {
+		return root.Label != "" || s.appliedAsWritten.holdsRoot(root) || appliedBefore.holdsRoot(root)
+	})
 	for _, name := range slices.Sorted(maps.Keys(s.definitionFiles)) {
 		if !s.appliedAsWritten[name] && !appliedBefore[name] && s.isStandalone(name) && !s.isUnlisted(name) && !s.isDropped(name) {
-			starts = append(starts, &candidate{Unit: s.Files(files.Parent(name), []string{name}), side: s, key: name, root: files.Parent(name)})
+			starts = append(starts, s.plainFile(name))
 		}
 	}
 	s.expand(starts)
 }
 
-func (s *side) mayHoldDefinitions(name string) bool {
-	data := s.Tree.Peek(name)
-	if document.IsWide(data) {
-		data = document.Split(name, data).Text
-	}
-	return bytes.Contains(data, []byte(flux.Group+"/v1")) ||
-		bytes.Contains(data, []byte(argocd.Group+"/v1")) && bytes.Contains(data, []byte("Application"))
-}
-
-func (s *side) definitionsIn(objects []*manifest.Object, parent *candidate) (definitions []*unit.Definition) {
-	find := func(kind, namespace, name string) (*manifest.Object, bool) {
-		return s.findSource(parent, kind, namespace, name)
-	}
-	for _, object := range objects {
-		for _, definition := range []*unit.Definition{flux.Read(object, find), argocd.Read(object)} {
-			if definition != nil {
-				definitions = append(definitions, definition)
-			}
-		}
-	}
-	return definitions
+// plainFile returns the unit of one manifest that is applied by hand.
+func (s *side) plainFile(name string) *candidate {
+	return &candidate{Unit: s.Files(files.Parent(name), []string{name}), side: s, key: name, root: files.Parent(name)}
 }
 
 // expand renders the candidates that hold definitions, and adds those.
@@ -86,25 +98,39 @@ func (s *side) expand(candidates []*candidate) {
 	if len(s.definitionFiles) == 0 {
 		return
 	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(m *candidate) bool {
-		return m.Unit == nil || !slices.ContainsFunc(m.Inputs, func(name string) bool { return s.definitionFiles[name] })
+	candidates = lists.Filter(candidates, func(m *candidate) bool {
+		return m.Unit != nil && s.definitionFiles.holdsAny(m.Inputs)
 	})
 	parallel.Each(candidates, func(m *candidate) {
 		m.holdsDefinitions = true
-		m.objects = s.comparison.render(m).Objects
+		m.objects = s.comparison.renderAlone(m).Objects
 	})
 	for _, m := range candidates {
-		s.broken[m.key] = s.comparison.render(m).Failed
-		s.addDefinitions(s.definitionsIn(m.objects, m), m)
+		s.broken[m.key] = s.comparison.renderAlone(m).Failed
+		for _, object := range lists.Filter(m.objects, isEarlyDefinition) {
+			s.read[string(object.Text)] = true
+		}
+		s.addDefinitions(s.finderFor(m).definitionsIn(m.objects), m)
 	}
 }
 
-func (s *side) addDefinitions(definitions []*unit.Definition, parent *candidate) {
+func isEarlyDefinition(object *manifest.Object) bool {
+	kind := kube.KindOf(object)
+	return kind == kube.FluxKustomization || kind == kube.ArgoApplication || kind == kube.ArgoApplicationSet
+}
+
+func (s *side) addDefinitions(definitions []*unit.Definition, holder *candidate) {
 	var candidates []*candidate
 	for _, definition := range definitions {
-		if key := parent.root + "\x00" + identityKey(definition); !s.seen[key] {
-			s.seen[key] = true
-			candidates = append(candidates, &candidate{Unit: definition.On(s.Builder), side: s, key: key, definition: definition, root: parent.root, parent: parent})
+		m := &candidate{side: s, definition: definition, root: holder.root, parent: holder}
+		if definition.IsBootstrap {
+			if m.Unit = definition.On(s.Builder); !m.isInTree() {
+				continue
+			}
+			m.root, m.parent = m.Dir, &candidate{root: m.Dir}
+		}
+		if m.key = m.root + "\x00" + identityKey(definition); !s.seen[m.key] {
+			s.seen[m.key], m.Unit, candidates = true, definition.On(s.Builder), append(candidates, m)
 		}
 	}
 	s.defined = append(s.defined, candidates...)
@@ -119,7 +145,7 @@ func identityKey(definition *unit.Definition) string {
 // this one, so that their targets count as neither new nor deleted.
 func (s *side) keepUnreadable(other *side) {
 	for _, m := range other.defined {
-		if !s.seen[m.key] && (s.broken[m.parent.key] || s.isUnreadable(other.fileOf(m.definition.Object))) {
+		if !s.seen[m.key] && !m.isRestOfSet() && (s.broken[m.parent.key] || s.isUnreadable(other.fileOf(m.definition.Object))) {
 			s.addDefinitions([]*unit.Definition{m.definition}, m.parent)
 		}
 	}

@@ -2,19 +2,20 @@ package discover
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 )
 
 // joinMoved makes one target of a removed and an added one that hold mostly the same objects.
 // The best matches go first, so that overlays that move together are not crossed.
-func joinMoved(pairs []*pair, targets []Target) []Target {
+func joinMoved(targets []Target) []Target {
+	pairs := lists.Map(targets, func(t Target) pair { return t.pair })
 	holders := map[kube.ID][]int{}
 	indexes := map[int]map[kube.ID]string{}
 	for i, p := range pairs {
-		if p.new != nil {
+		if p.new != nil || p.old.isRestOfSet() {
 			continue
 		}
 		indexes[i] = map[kube.ID]string{}
@@ -30,7 +31,7 @@ func joinMoved(pairs []*pair, targets []Target) []Target {
 	type move struct{ from, to, shared, equal, sameName int }
 	var moves []move
 	for to, p := range pairs {
-		if p.old != nil {
+		if p.old != nil || p.new.isLoneChart && p.new.Label != "" {
 			continue
 		}
 		found := map[int]move{}
@@ -56,7 +57,7 @@ func joinMoved(pairs []*pair, targets []Target) []Target {
 				continue
 			}
 			m := found[from]
-			m.from, m.to, m.sameName = from, to, oneIf(path.Base(pairs[from].old.Dir) == path.Base(p.new.Dir))
+			m.from, m.to, m.sameName = from, to, oneIf(pairs[from].old.shortName() == p.new.shortName())
 			// What a broken target holds is not known, and it must not make another look deleted.
 			if 2*m.shared > min(len(indexes[from]), len(targets[to].New.Objects)) || targets[to].New.Failed && (m.sameName > 0 || len(indexes) == 1) {
 				moves = append(moves, m)
@@ -69,7 +70,9 @@ func joinMoved(pairs []*pair, targets []Target) []Target {
 	isGone, isJoined := map[int]bool{}, map[int]bool{}
 	for _, m := range moves {
 		if !isGone[m.from] && !isJoined[m.to] {
-			isGone[m.from], isJoined[m.to], targets[m.to].Old = true, true, targets[m.from].Old
+			isGone[m.from], isJoined[m.to] = true, true
+			targets[m.to].Old, targets[m.to].pair.old = targets[m.from].Old, pairs[m.from].old
+			targets[m.to].Inputs = append(targets[m.to].Inputs, pairs[m.from].old.madeFrom()...)
 		}
 	}
 	var kept []Target

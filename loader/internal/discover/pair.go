@@ -3,10 +3,8 @@ package discover
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/kdiff/kdiff/internal/kube"
-	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -16,6 +14,8 @@ import (
 type pair struct {
 	name     string
 	old, new *candidate
+	// hasTurnedAway says that the definition is still there, and now applies to another cluster.
+	hasTurnedAway bool
 }
 
 func (p *pair) either() *candidate { return cmp.Or(p.new, p.old) }
@@ -24,20 +24,21 @@ func (p *pair) candidates() []*candidate {
 	return slices.DeleteFunc([]*candidate{p.old, p.new}, func(m *candidate) bool { return m == nil })
 }
 
-// pairUnits matches the units of the two sides.
-func (c *comparison) pairUnits() []*pair {
-	oldApplied, newApplied := inputsOf(c.before.defined), inputsOf(c.after.defined)
-	// A folder that no definition applies any more is not applied by hand instead.
-	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldApplied.holdsRoot))
-	news := slices.Concat(c.after.defined, slices.DeleteFunc(slices.Clone(c.after.roots), func(m *candidate) bool {
-		return newApplied.holdsRoot(m) || oldApplied.holdsRoot(m)
-	}))
-	var pairs []*pair
-	for _, keyOf := range []func(*candidate) string{
-		func(m *candidate) string { return m.key },
-		func(m *candidate) string { return m.dir() + "\x00" + m.identity() },
-		(*candidate).dir,
-	} {
+func (p *pair) inputs() (names []string) {
+	for _, m := range p.candidates() {
+		names = append(names, m.Inputs...)
+	}
+	return names
+}
+
+// isSetAlike reports whether the sides can differ only through the content of their files.
+func (p *pair) isSetAlike() bool {
+	return p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs)
+}
+
+// match pairs units by each key in turn, and returns those that are left.
+func match(olds, news []*candidate, keys ...func(*candidate) string) (pairs []*pair, oldsLeft, newsLeft []*candidate) {
+	for _, keyOf := range keys {
 		waiting := map[string][]*candidate{}
 		for _, m := range olds {
 			waiting[keyOf(m)] = append(waiting[keyOf(m)], m)
@@ -54,46 +55,41 @@ func (c *comparison) pairUnits() []*pair {
 		})
 		olds = slices.DeleteFunc(olds, func(m *candidate) bool { return taken[m] })
 	}
+	return pairs, olds, news
+}
+
+// pairUnits matches the units of the two sides.
+func (c *comparison) pairUnits() []*pair {
+	oldApplied, newApplied := inputsOf(c.before.defined), inputsOf(c.after.defined)
+	// A folder that no definition applies any more is not applied by hand instead.
+	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldApplied.holdsRoot))
+	news := slices.Concat(c.after.defined, slices.DeleteFunc(slices.Clone(c.after.roots), func(m *candidate) bool {
+		return newApplied.holdsRoot(m) || oldApplied.holdsRoot(m)
+	}))
+	pairs, olds, news := match(olds, news,
+		func(m *candidate) string { return m.key },
+		func(m *candidate) string { return m.place() + "\x00" + m.identity() },
+		(*candidate).place)
+	// Values for a chart's tests are installed nowhere, so nothing is deleted with them.
+	olds = slices.DeleteFunc(olds, func(m *candidate) bool { return m.isLoneChart && m.Label != "" })
 	for _, m := range olds {
 		pairs = append(pairs, &pair{old: m, new: c.after.successor(m, newApplied)})
 	}
 	for _, m := range news {
 		pairs = append(pairs, &pair{old: c.before.predecessor(m, oldApplied), new: m})
 	}
-	return withoutDuplicates(slices.DeleteFunc(pairs, func(p *pair) bool { return !p.resolveMissingFolder() }))
-}
-
-func (m *candidate) dir() string {
-	if m.Unit == nil {
-		return "\x00" + m.key
-	}
-	return m.Dir
-}
-
-func (m *candidate) identity() string {
-	if m.definition == nil {
-		return ""
-	}
-	return identityKey(m.definition)
-}
-
-// on returns the unit that a candidate's definition makes of a side, or nil.
-func (m *candidate) on(s *side) *candidate {
-	if u := m.definition.On(s.Builder); u != nil {
-		return &candidate{Unit: u, side: s, key: m.key, definition: m.definition, root: m.root, cluster: m.cluster}
-	}
-	return nil
+	return withoutDuplicates(lists.Filter(pairs, (*pair).resolve))
 }
 
 // successor returns what has become of an old unit that has no partner: a base that an overlay
 // takes in has not vanished, and nor has what a removed definition leaves in the cluster.
 func (s *side) successor(old *candidate, applied fileSet) *candidate {
 	switch {
-	case old.Unit == nil:
+	case !old.exists() || old.isRestOfSet():
 		return nil
 	case old.definition == nil:
 		return s.asRoot(old.Dir)
-	case old.definition.Cascades || s.seen[old.key] || len(old.Inputs) > 0 && applied[old.Inputs[0]]:
+	case old.definition.Cascades || s.seen[old.key] || old.Dir != "" && len(old.Inputs) > 0 && applied[old.Inputs[0]]:
 		return nil
 	}
 	return old.on(s)
@@ -103,14 +99,14 @@ func (s *side) successor(old *candidate, applied fileSet) *candidate {
 // overlays, or a folder that was applied by other means.
 func (s *side) predecessor(m *candidate, applied fileSet) *candidate {
 	switch {
-	case m.Unit == nil:
+	case !m.isInTree() || m.Label != "":
 		return nil
 	case m.definition == nil:
 		return s.asRoot(m.Dir)
 	case s.included[m.Dir] || s.Kustomization(m.Dir) != nil:
 		return nil
 	}
-	if old := m.on(s); old != nil && !slices.ContainsFunc(old.Inputs, func(name string) bool { return applied[name] }) {
+	if old := m.on(s); old != nil && !applied.holdsAny(old.Inputs) {
 		return old
 	}
 	return nil
@@ -123,19 +119,22 @@ func (s *side) asRoot(dir string) *candidate {
 	return s.withoutDefinition(dir)
 }
 
-// resolveMissingFolder deals with a definition whose folder is on one side only, and reports whether there is a target.
-func (p *pair) resolveMissingFolder() bool {
-	isHere := func(m *candidate) bool { return m != nil && m.Unit != nil }
+// resolve settles what each side is rendered from, and reports whether there is a target.
+func (p *pair) resolve() bool {
+	if p.old != nil && p.new != nil && p.old.definition != nil && p.new.definition != nil && p.old.definition.Revisions() != p.new.definition.Revisions() {
+		p.old, p.new = p.old.atRevision(), p.new.atRevision()
+	}
 	switch {
-	case !isHere(p.old) && !isHere(p.new):
-		return false
-	case !isHere(p.old):
+	case !p.old.exists() && !p.new.exists():
+		// A path that leads nowhere is this change's fault only if the change wrote it.
+		wasLost := p.old != nil && p.old.Unit != nil && p.new != nil && p.new.Unit != nil && p.old.Dir == p.new.Dir
+		p.old = nil
+		return p.new != nil && p.new.Unit != nil && !p.new.MayBeElsewhere && !wasLost
+	case !p.old.exists():
 		p.old = nil
 	case p.new != nil && p.new.Unit == nil:
-		lost := *p.new
-		lost.Unit = unit.Fixed(p.old.Dir, lostFolder(p.old.definition, p.new.definition))
-		lost.Delivery = p.old.Delivery
-		p.new = &lost
+		p.new = p.new.with(p.new.side, unit.Fixed(p.old.Dir, anotherSource(p.new.definition)))
+		p.new.Delivery = p.old.Delivery
 	case p.new != nil && p.old.definition == nil && p.new.definition != nil:
 		// How the root was applied before is not known, and the definition is the best guess.
 		p.old = cmp.Or(p.new.on(p.old.side), p.old)
@@ -143,21 +142,16 @@ func (p *pair) resolveMissingFolder() bool {
 	return true
 }
 
-func lostFolder(before, after *unit.Definition) render.Result {
-	object := after.Object
-	at := manifest.Path{}.Field("spec", "path")
-	if object.Kind == "Application" {
-		at = manifest.Path{}.Field("spec", "source", "path")
+func anotherSource(definition *unit.Definition) render.Result {
+	object := definition.Object
+	at := object.Source.Locate(nil)
+	if len(definition.Origins) > 0 {
+		at = definition.Origins[0].At()
 	}
-	owner := "the " + object.Kind + " " + object.Name
-	fields := kube.Peek(object)
-	if written, _ := tree.Lookup(fields, at).(string); before.Source == after.Source && !strings.Contains(written, "{") {
-		return render.Failure(render.FaultAt(object.Source.Locate(at), "the path of "+owner+" leads to no folder"))
-	}
-	return render.Result{Omissions: []render.Omission{{
-		Subject: "another source for " + owner, Reason: "its path is not in this repository", HoldsObjects: true, Location: object.Source.Locate(at),
+	return render.Omitted(render.Omission{
+		Subject: "another source for the " + object.Kind + " " + object.Name, Reason: "its path is not in this repository", Location: at,
 		Fix: "render both sides yourself, and compare them with kdiff OLD NEW",
-	}}}
+	})
 }
 
 // withoutDuplicates keeps one of the pairs that apply the same objects to the same cluster in just the same way.

@@ -3,7 +3,7 @@ package discover
 import (
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -20,6 +20,8 @@ type side struct {
 
 	// manifests are the files that are named like manifests, other than kustomizations.
 	manifests []string
+	// yamlFiles are the manifests in YAML, and the kustomizations.
+	yamlFiles []string
 	// consumers maps each file that a kustomization names to the kustomization's folder.
 	consumers map[string]string
 	// consumed are the folders below a kustomization from which it takes files.
@@ -31,7 +33,7 @@ type side struct {
 	roots []*candidate
 
 	// definitionFiles are the files that may hold definitions.
-	definitionFiles map[string]bool
+	definitionFiles fileSet
 	// appliedAsWritten are the files that the definitions would apply as they are written.
 	appliedAsWritten fileSet
 	// bootstraps are the definitions that apply their own file.
@@ -40,50 +42,35 @@ type side struct {
 	defined []*candidate
 	seen    map[string]bool
 	// broken has the keys of the candidates that hold definitions and cannot be rendered.
-	broken  map[string]bool
-	sources parallel.Memo[[2]string, []*manifest.Object]
+	broken map[string]bool
+	// read has the text of the definitions that were found before anything was paired.
+	read map[string]bool
+
+	written     parallel.Memo[[2]string, []*manifest.Object]
+	mentions    parallel.Memo[string, []string]
+	readersOnce sync.Once
+	readers     map[string][]*candidate
 }
-
-// candidate is a unit on one side.
-type candidate struct {
-	// Unit is nil for a definition whose folder is not in the tree.
-	*unit.Unit
-	side *side
-	// key pairs it with the other side's.
-	key string
-
-	// definition is nil for a root.
-	definition *unit.Definition
-	// root is the folder from which a chain of definitions leads here.
-	root    string
-	cluster cluster
-	// holdsDefinitions says that it is rendered for the definitions in it.
-	holdsDefinitions bool
-	parent           *candidate
-	objects          []*manifest.Object
-}
-
-func inputsKey(inputs []string) string { return strings.Join(inputs, "\x00") }
 
 // classifyFiles sorts the tree's files by what refers to them.
 func (s *side) classifyFiles() {
 	s.consumers, s.consumed, s.included, s.charts = map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	var folders, charts, wanted []string
+	var folders, charts []string
 	for _, name := range s.Tree.List(".") {
 		switch {
 		case kustomize.IsKustomization(name):
-			folders, wanted = append(folders, files.Parent(name)), append(wanted, name)
+			folders, s.yamlFiles = append(folders, files.Parent(name)), append(s.yamlFiles, name)
 		case files.HasManifestExtension(name) || files.IsUnlisted(name):
 			s.manifests = append(s.manifests, name)
 			if files.IsYAML(name) {
-				wanted = append(wanted, name)
+				s.yamlFiles = append(s.yamlFiles, name)
 			}
 			if path.Base(name) == helm.ChartFile {
 				s.charts[files.Parent(name)], charts = true, append(charts, files.Parent(name))
 			}
 		}
 	}
-	s.Tree.Prefetch(wanted)
+	s.Tree.Prefetch(s.yamlFiles)
 	slices.Sort(folders)
 	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return s.Kustomization(dir) == nil })
 	for _, dir := range folders {
@@ -102,10 +89,9 @@ func (s *side) classifyFiles() {
 	for _, dir := range charts {
 		_, isConsumed := s.consumers[path.Join(dir, helm.ChartFile)]
 		if !isConsumed && !s.isInChart(dir) && s.Kustomization(dir) == nil && !helm.IsLibrary(s.Tree, dir) {
-			s.roots = append(s.roots, s.withoutDefinition(dir))
+			s.roots = append(s.roots, s.loneCharts(dir)...)
 		}
 	}
-	s.readWrittenDefinitions()
 }
 
 // addRoots takes the kustomizations that none names, and then one of each cycle that those do not reach.
@@ -157,8 +143,7 @@ func (s *side) withoutDefinition(dir string) *candidate {
 	case k != nil:
 		return &candidate{Unit: s.Kustomize(kustomize.Request{Dir: dir}), side: s, key: dir, root: dir}
 	case helm.IsChart(s.Tree, dir):
-		release := helm.Release{Dir: dir, Values: s.comparison.HelmValues(s.Tree), Flags: []string{"--skip-tests"}, Alone: true}
-		return &candidate{Unit: s.Chart(release), side: s, key: dir, root: dir}
+		return s.loneCharts(dir)[0]
 	}
 	return nil
 }
@@ -181,6 +166,10 @@ func inputsOf(candidates []*candidate) fileSet {
 		}
 	}
 	return applied
+}
+
+func (c fileSet) holdsAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return c[name] })
 }
 
 // holdsRoot reports whether the set has the file that makes a folder a root.

@@ -51,6 +51,10 @@ type Fault struct {
 	Template bool
 	// Internal says that kdiff itself failed, which always fails the run.
 	Internal bool
+	// FailsSync says that the input can be read, and that Flux, Argo CD or Helm fails on it.
+	FailsSync bool
+	// Fix and Doubt go with FailsSync, as in manifest.Observation.
+	Fix, Doubt string
 }
 
 // File returns the file that holds the document.

@@ -3,6 +3,7 @@ package files
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -44,3 +45,16 @@ func HasManifestExtension(name string) bool { return IsYAML(name) || path.Ext(na
 
 // IsYAML reports whether a file is named as YAML.
 func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+
+// Below returns those of some sorted names that lie in a folder.
+func Below(names []string, dir string) []string {
+	if dir == "." {
+		return names
+	}
+	first, _ := slices.BinarySearch(names, dir+"/")
+	end := first
+	for end < len(names) && strings.HasPrefix(names[end], dir+"/") {
+		end++
+	}
+	return names[first:end:end]
+}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
@@ -18,6 +19,9 @@ const MaxSize = 256 << 20
 
 // ErrTooLarge is the error for a file past MaxSize.
 var ErrTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
+
+// MaxLinks is how many symbolic links are followed on the way to one file.
+const MaxLinks = 40
 
 // ErrLinkLoop is the error for symbolic links that never lead to a file.
 var ErrLinkLoop = errors.New("a loop of symbolic links")
@@ -52,6 +56,8 @@ type Tree struct {
 	Label string
 
 	split parallel.Memo[string, splitFile]
+	// mounts has the Store of each mount, by its folder.
+	mounts sync.Map
 }
 
 type splitFile struct {

@@ -15,14 +15,11 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/strict"
+	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 var variableName = document.Pattern(`\$\{[#!]?(\w+)`)
-
-// Finder returns the ConfigMap or Secret of a name, or nil. It is not certain where the
-// object may be only part of the real one.
-type Finder func(kind, namespace, name string) (object *manifest.Object, isCertain bool)
 
 type postBuild struct {
 	Substitute     map[string]any
@@ -45,7 +42,7 @@ type variables struct {
 	places map[string]func() manifest.Location
 }
 
-func gather(owner *manifest.Object, settings postBuild, find Finder) variables {
+func gather(owner *manifest.Object, settings postBuild, finder unit.Finder) variables {
 	v := variables{
 		Enabled: len(settings.Substitute)+len(settings.SubstituteFrom) > 0,
 		Known:   map[string]string{}, Secret: map[string]string{}, places: map[string]func() manifest.Location{},
@@ -63,7 +60,7 @@ func gather(owner *manifest.Object, settings postBuild, find Finder) variables {
 		}
 	}
 	for _, reference := range settings.SubstituteFrom {
-		source, isCertain := find(reference.Kind, owner.Namespace, reference.Name)
+		source, isCertain := finder.Find(reference.Kind, owner.Namespace, reference.Name)
 		v.Open = v.Open || !isCertain
 		if source == nil {
 			continue

@@ -1,6 +1,12 @@
 package git
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/loader/internal/files"
+)
 
 const deepen = "this clone is shallow: run git fetch --unshallow, or set fetch-depth: 0 for actions/checkout"
 
@@ -50,4 +56,25 @@ func (r *Repository) object(revision, kind string) string {
 func (r *Repository) isShallow() bool {
 	answer, err := r.line("rev-parse", "--is-shallow-repository")
 	return err == nil && answer == "true"
+}
+
+// AtRef returns the files of a tag, a commit or a branch of origin, or nil if the clone lacks it.
+func (r *Repository) AtRef(ref string) files.Store {
+	for _, name := range []string{"refs/tags/" + ref, "refs/remotes/origin/" + strings.TrimPrefix(ref, "refs/heads/"), ref} {
+		if id := r.object(name, "commit"); id != "" {
+			if snapshot, err := r.Revision(id); err == nil {
+				return snapshot
+			}
+		}
+	}
+	return nil
+}
+
+// Remotes returns the addresses that the clone knows itself by.
+func (r *Repository) Remotes() []string {
+	records, _ := r.records("config", "--null", "--get-regexp", `^remote\..*\.url$`) //nolint:errcheck // It fails where there is no remote.
+	return lists.Map(records, func(record string) string {
+		_, address, _ := strings.Cut(record, "\n")
+		return address
+	})
 }

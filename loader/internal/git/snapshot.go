@@ -9,12 +9,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/kdiff/kdiff/loader/internal/files"
 )
-
-const maxLinks = 40
 
 // Snapshot is the files.Store of one state of a repository. What git does not track at all,
 // ignored files and those outside the repository, is read from disk and is the same in every snapshot.
@@ -69,7 +66,7 @@ func (s *Snapshot) Read(name string) ([]byte, error) {
 
 // Resolve implements files.Store.
 func (s *Snapshot) Resolve(name string) (string, bool, error) {
-	for range maxLinks {
+	for range files.MaxLinks {
 		if s.entries[name].kind == regularFile {
 			return name, false, nil
 		}
@@ -122,18 +119,10 @@ func (s *Snapshot) readLink(name string) (target string, err error) {
 
 // List implements files.Store.
 func (s *Snapshot) List(dir string) []string {
-	if dir == "." {
-		return s.names
-	}
 	if !files.Within(dir, ".") {
 		return s.disk.List(dir)
 	}
-	first, _ := slices.BinarySearch(s.names, dir+"/")
-	end := first
-	for end < len(s.names) && strings.HasPrefix(s.names[end], dir+"/") {
-		end++
-	}
-	return s.names[first:end:end]
+	return files.Below(s.names, dir)
 }
 
 // Lists implements files.Store.

@@ -1,84 +1,121 @@
 package helm
 
 import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"fmt"
 	"maps"
-	"strings"
-	"unicode/utf8"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"text/template"
+	"time"
 
-	"github.com/kdiff/kdiff/loader/manifest"
+	"github.com/kdiff/kdiff/internal/lists"
 )
 
-// standIn replaces a generated value. It is valid as a name, as a label and as base64.
-const standIn = "generate"
-
-// stable returns a with a stand-in for each value that a second render, b, gives otherwise.
-func stable(a, b any, isSecret bool) any {
-	switch a := a.(type) {
-	case manifest.Fields:
-		other, _ := b.(manifest.Fields)
-		fields := maps.Clone(a)
-		for key, field := range a {
-			fields[key] = stable(field, other[key], isSecret)
-		}
-		return fields
-	case []any:
-		other, _ := b.([]any)
-		if len(other) != len(a) {
-			return a
-		}
-		items := make([]any, len(a))
-		for i := range a {
-			items[i] = stable(a[i], other[i], isSecret)
-		}
-		return items
-	case string:
-		if other, isString := b.(string); isString && other != a {
-			return stableString(a, other, isSecret)
-		}
-	case int64:
-		if other, isNumber := b.(int64); isNumber && other != a {
-			return int64(1)
-		}
-	}
-	return a
+// generator stands in for chance and the clock. Equal calls give equal values, whatever else a chart
+// calls, so that the two sides of a change agree.
+type generator struct {
+	budget *budget
+	// round is 1 for the upgrade after the one that is analysed.
+	round int
 }
 
-// stableString keeps what the two have in common, so that an edit beside a generated value still shows.
-func stableString(a, b string, isSecret bool) string {
-	if strings.HasPrefix(a, "-----BEGIN") {
-		return standIn
-	}
-	plainA, errA := base64.StdEncoding.DecodeString(a)
-	plainB, errB := base64.StdEncoding.DecodeString(b)
-	if isSecret && errA == nil && errB == nil {
-		if !utf8.Valid(plainA) || !utf8.Valid(plainB) {
-			return standIn
-		}
-		return base64.StdEncoding.EncodeToString([]byte(stableString(string(plainA), string(plainB), false)))
-	}
-	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
-	if len(lines) != len(others) {
-		return standIn
-	}
-	for i, line := range lines {
-		if line != others[i] {
-			lines[i] = commonWords(line, others[i]) + standIn
-		}
-	}
-	return strings.Join(lines, "\n")
+// certificate has the fields that templates read.
+type certificate struct{ Cert, Key string }
+
+const (
+	digits  = "0123456789"
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+func (g generator) now() time.Time {
+	return time.Date(2030+g.round, time.Month(1+g.round), 1+g.round, g.round, g.round, g.round, 0, time.UTC)
 }
 
-// commonWords returns the start of both lines, up to the last word that neither chance nor the clock can have made equal.
-func commonWords(a, b string) string {
-	end := 0
-	for end < min(len(a), len(b)) && a[end] == b[end] {
-		end++
+// source gives the random numbers for one call.
+func (g generator) source(call ...any) *rand.ChaCha8 {
+	return rand.NewChaCha8(sha256.Sum256(fmt.Appendln(nil, append(call, g.round)...)))
+}
+
+func (g generator) text(alphabet string, length int, call ...any) string {
+	random, text := rand.New(g.source(append(call, alphabet, length)...)), make([]byte, max(length, 0))
+	for i := range text {
+		text[i] = alphabet[random.IntN(len(alphabet))]
 	}
-	words := a[:strings.LastIndexAny(a[:end], ` :="'-`)+1]
-	kept := strings.TrimRight(words, "0123456789 :.-T")
-	if kept == "" || kept == words {
-		return kept
+	return string(text)
+}
+
+func (g generator) key(call ...any) ed25519.PrivateKey {
+	return ed25519.NewKeyFromSeed([]byte(g.text(letters, ed25519.SeedSize, call...)))
+}
+
+func keyText(key ed25519.PrivateKey) (string, error) {
+	der, err := x509.MarshalPKCS8PrivateKey(key)
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})), err
+}
+
+// certificate is a real one, since the server parses some. Ed25519 signs alike every time.
+func (g generator) certificate(name string, call ...any) (certificate, error) {
+	key := g.key(append(call, name)...)
+	own := &x509.Certificate{SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: name}, NotBefore: g.now(), NotAfter: g.now().AddDate(10, 0, 0)}
+	der, err := x509.CreateCertificate(g.source(), own, own, key.Public(), key)
+	text, keyErr := keyText(key)
+	return certificate{string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})), text}, errors.Join(err, keyErr)
+}
+
+func (g generator) functions() template.FuncMap {
+	random := func(alphabet string) func(int) (string, error) {
+		return func(length int) (string, error) {
+			return guarded(g.budget.spend(length, 1), func() string { return g.text(alphabet, length) })
+		}
 	}
-	return words[:len(kept)+1]
+	hashed := func(password string) string { return "$2a$10$" + g.text(letters, 53, password) }
+	functions := template.FuncMap{
+		"now":          g.now,
+		"ago":          func(any) string { return "0s" },
+		"randAlphaNum": random(letters + digits), "randAlpha": random(letters), "randNumeric": random(digits), "randAscii": random(digits + letters),
+		"randBytes": func(length int) (string, error) {
+			text, err := random(letters)(length)
+			return base64.StdEncoding.EncodeToString([]byte(text)), err
+		},
+		"randInt": func(least, limit int) int { return least + g.round%max(limit-least, 1) },
+		"shuffle": func(text string) string { return text },
+		"uuidv4": func() string {
+			id := g.text(digits+"abcdef", 30)
+			return id[:8] + "-" + id[8:12] + "-4" + id[12:15] + "-8" + id[15:18] + "-" + id[18:]
+		},
+		"bcrypt":          hashed,
+		"htpasswd":        func(user, password string, _ ...any) string { return user + ":" + hashed(password) },
+		"encryptAES":      func(password, plain string) string { return g.text(letters, 64, password, plain) },
+		"genPrivateKey":   func(kind string) (string, error) { return keyText(g.key(kind)) },
+		"buildCustomCert": customCertificate,
+		// Sprig gives these two in the order of a Go map, which differs from run to run.
+		"keys": func(dicts ...map[string]any) []string {
+			keys := []string{}
+			for _, dict := range dicts {
+				keys = append(keys, slices.Sorted(maps.Keys(dict))...)
+			}
+			return keys
+		},
+		"values": func(dict map[string]any) []any {
+			return lists.Map(slices.Sorted(maps.Keys(dict)), func(key string) any { return dict[key] })
+		},
+	}
+	for _, name := range []string{"genCA", "genSelfSignedCert", "genSignedCert"} {
+		functions[name], functions[name+"WithKey"] = g.certificate, g.certificate
+	}
+	return functions
+}
+
+func customCertificate(cert, key string) (certificate, error) {
+	plainCert, certErr := base64.StdEncoding.DecodeString(cert)
+	plainKey, keyErr := base64.StdEncoding.DecodeString(key)
+	return certificate{string(plainCert), string(plainKey)}, errors.Join(certErr, keyErr)
 }

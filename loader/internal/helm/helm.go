@@ -1,159 +1,194 @@
-// Package helm renders charts that are on disk with the user's helm program.
+// Package helm renders charts in process, with Helm's own engine, as their appliers do.
 package helm
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"path"
+	"slices"
 	"strings"
-	"sync"
-	"time"
 
+	"helm.sh/helm/v4/pkg/chart/common"
+
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/quiet"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/store"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Program is the user's helm. One that is not Enabled never runs, and leaves charts out.
-type Program struct {
-	Enabled bool
-	// Namespace and KubeVersion are for releases that name none. They may be empty.
-	Namespace, KubeVersion string
+// Renderer renders the charts of one comparison, and loads each only once. It is safe for concurrent use.
+type Renderer struct {
+	// Disabled leaves every chart out.
+	Disabled bool
+	// Namespace is for releases that name none. It may be empty.
+	Namespace string
+	// IsHelm3 says that the user's own helm, which installs the charts that nothing else does, is version 3.
+	IsHelm3 bool
+	Store   *store.Store
 
-	versionOnce sync.Once
-	version     string
-	err         error
+	loaded   parallel.Memo[loadKey, *loadedChart]
+	shelves  parallel.Memo[*files.Tree, []*store.Chart]
+	schemas  parallel.Memo[string, compiledSchema]
+	crdFiles parallel.Memo[*common.File, *document.File]
+	outputs  parallel.Memo[string, parsedOutput]
 }
 
-// Release is a chart with what it is installed with.
+// Release is a chart with what it is installed with. Its JSON covers all that decides the objects.
 type Release struct {
+	// Dir is the chart's folder or archive in the tree. Without it, Remote names the chart.
 	Dir             string
+	Remote          manifest.Remote
 	Name, Namespace string
 	// Values override each other in order.
 	Values []Values
-	// Flags are further flags of helm template, each in the form --flag=value.
-	Flags []string
-	// Alone says that nothing in the tree tells how the chart is installed, so any values file in it may be in use.
+	// DefaultFiles, which are files of the tree or of a remote chart, stand in for the chart's values.yaml.
+	DefaultFiles []string
+	// DefaultsMayBeGone passes over the DefaultFiles that are not there.
+	DefaultsMayBeGone bool
+	// KubeVersion and APIVersions are what the chart is told beside, or instead of, the cluster's own.
+	KubeVersion string
+	APIVersions []string
+	// Upgrades says that Helm itself talks to the cluster. Otherwise the chart is always rendered as helm template does.
+	Upgrades                         bool
+	CRDs                             CRDPolicy
+	SkipHooks, WithTests, SkipSchema bool
+	// Alone says that nothing in the tree tells how the chart is installed.
 	Alone bool
+	// Doubt completes "unless" where some values are not known.
+	Doubt string
+	// At gives the place of the release, and VersionAt that of its chart's version. Both are nil for a chart alone.
+	At, VersionAt func() manifest.Location `json:"-"`
 }
 
-// Values is the content of a values file.
-type Values struct {
-	Text []byte
-	// Locate is nil where the values have no place of their own.
-	Locate render.Locator `json:"-"`
+// CRDPolicy says what becomes of a chart's crds folder.
+type CRDPolicy int
+
+// The policies. Only IncludeCRDs ever deletes one.
+const (
+	// SkipCRDs applies none.
+	SkipCRDs CRDPolicy = iota
+	// IncludeCRDs treats them as any other object.
+	IncludeCRDs
+	// InstallCRDs creates them on an install, and leaves them alone on an upgrade.
+	InstallCRDs
+	// CreateCRDs also creates the new ones on an upgrade.
+	CreateCRDs
+	// ReplaceCRDs also updates them.
+	ReplaceCRDs
+)
+
+// IsHelm3 asks the helm on PATH for its version. Without one, charts are taken to be for Helm 4.
+func IsHelm3(ctx context.Context) bool {
+	out, err := exec.CommandContext(ctx, "helm", "version", "--short").Output()
+	return err == nil && bytes.HasPrefix(out, []byte("v3."))
 }
 
-// FileValues reads a values file.
-func FileValues(file *document.File) Values {
-	if len(file.Documents) != 1 {
-		return Values{Text: file.Text}
+// Delivery says how the user's helm upgrades a release.
+func (r *Renderer) Delivery() manifest.Delivery {
+	return manifest.Delivery{Applier: manifest.Helm, ClientSide: r.IsHelm3}
+}
+
+// Render gives the objects of a release, or says why it cannot.
+func (r *Renderer) Render(setting render.Setting, tree *files.Tree, release Release) render.Result {
+	defer quiet.Log()()
+	release.Name, release.Namespace = cmp.Or(release.Name, "release-name"), cmp.Or(release.Namespace, r.Namespace, "default")
+	j := &job{Renderer: r, setting: setting, tree: tree, release: release}
+	if release.Dir != "" {
+		j.chart = r.load(tree, release.Dir, nil)
+	} else if found, assumption := r.find(tree, release.Remote, true); found != nil {
+		j.chart, j.assumption = r.loadFound(found, nil), assumption
 	}
-	return Values{Text: file.Text, Locate: file.Documents[0].Locate}
-}
-
-// Check returns an error if helm is enabled and cannot be run.
-func (p *Program) Check(ctx context.Context) error {
-	if !p.Enabled {
-		return nil
-	}
-	p.versionOnce.Do(func() {
-		out, err := exec.CommandContext(ctx, "helm", "version", "--short").Output()
-		p.version = string(out)
-		if err != nil {
-			p.err = fmt.Errorf("--enable-helm needs the helm program on PATH: %w", err)
-		}
-	})
-	return p.err
-}
-
-// Delivery says how this version of helm upgrades a release.
-func (p *Program) Delivery() manifest.Delivery {
-	return manifest.Delivery{Applier: manifest.Helm, ClientSide: strings.HasPrefix(p.version, "v3.")}
-}
-
-// Render gives the objects of a release, or an omission that says why it cannot.
-func (p *Program) Render(ctx context.Context, tree *files.Tree, release Release) render.Result {
-	chart, fault := readChart(tree, release.Dir)
-	if fault != nil {
+	if fault := j.mergeValues(); fault != nil {
 		return render.Failure(*fault)
 	}
 	switch {
-	case !p.Enabled:
-		return chart.omit(release, "kdiff renders charts only when asked", "pass --enable-helm")
-	case len(chart.missing) > 0:
-		return chart.omit(release, "its dependency "+chart.missing[0]+" is not on disk", "run helm dependency build "+tree.Display(release.Dir))
+	case j.chart == nil && release.Remote.Repository == "":
+		return j.omitted("it is not on disk", "give its folder or archive with --charts")
+	case j.chart == nil:
+		return j.omitted("it is not on disk", render.PullFix, release.Remote)
+	case r.Disabled:
+		return j.omitted("kdiff renders charts only when asked", "pass --enable-helm")
+	case slices.Contains(setting.Without, j.part()):
+		return j.omitted("", "")
 	}
-	scratch, err := os.MkdirTemp("", "kdiff-helm-")
-	if err != nil {
-		return render.Failure(*files.Unreadable(chart.place().File, err))
+	result := j.render()
+	if !result.Failed {
+		result.Omissions = append(result.Omissions, j.unseenDigest()...)
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // A temporary folder that stays does not change the result.
-	arguments, err := p.prepare(scratch, chart, release)
-	if err != nil {
-		return render.Failure(*files.Unreadable(chart.place().File, err))
-	}
-
-	// What differs between two renders of one input is generated, and is no change.
-	first, err := template(ctx, scratch, arguments)
-	if err != nil {
-		return render.Failure(chart.explain(err, release))
-	}
-	if chart.readsClock() {
-		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
-	}
-	second, err := template(ctx, scratch, arguments)
-	if err != nil {
-		return render.Failure(chart.explain(err, release))
-	}
-	return chart.objects(first, second, release)
+	return result
 }
 
-// prepare copies the chart and its values, which may exist only in git, and returns helm's arguments.
-func (p *Program) prepare(scratch string, chart *chart, release Release) ([]string, error) {
-	content := map[string][]byte{}
-	for name, file := range chart.files {
-		content["chart/"+name] = file.data
+// job is the rendering of one release.
+type job struct {
+	*Renderer
+	setting render.Setting
+	tree    *files.Tree
+	release Release
+	// chart is nil if it is not on disk.
+	chart *loadedChart
+	// assumption says how the chart was chosen, where that is a guess.
+	assumption string
+	// values are the user's, merged, and layers are what they were merged from.
+	values manifest.Fields
+	layers []layer
+}
+
+func (j *job) chartName() string {
+	if j.release.Dir == "" {
+		return j.release.Remote.Name
 	}
-	arguments := append([]string{"template"}, release.Flags...)
-	for i, values := range release.Values {
-		name := "values-" + strconv.Itoa(i) + ".yaml"
-		content[name] = values.Text
-		arguments = append(arguments, "--values="+name)
+	return cmp.Or(j.chart.metadata.Name, path.Base(j.release.Dir))
+}
+
+func (j *job) part() string { return "release " + j.release.Name }
+
+// at is the place of the release as a whole.
+func (j *job) at() manifest.Location {
+	if j.release.At != nil {
+		return j.release.At()
 	}
-	arguments = append(arguments, "--namespace="+cmp.Or(release.Namespace, p.Namespace, "default"))
-	if p.KubeVersion != "" {
-		arguments = append(arguments, "--kube-version="+p.KubeVersion)
+	return manifest.Location{File: j.tree.Display(path.Join(j.release.Dir, ChartFile)), Line: 1}
+}
+
+func (j *job) versionAt() manifest.Location {
+	if j.release.VersionAt != nil {
+		return j.release.VersionAt()
 	}
-	if chart.mayFetchSchema() {
-		arguments = append(arguments, "--skip-schema-validation")
-	}
-	for name, data := range content {
-		name = filepath.Join(scratch, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, data, 0o600)); err != nil {
-			return nil, err
+	return j.at()
+}
+
+// omitted stands for the whole release. Values count as they are parsed, so that a comment is no change.
+func (j *job) omitted(reason, fix string, missing ...manifest.Remote) render.Result {
+	settings := j.release
+	settings.Dir, settings.Values = "", lists.Filter(settings.Values, func(values Values) bool { return values.InChart != "" })
+	content := [][]byte{document.Encode(settings), document.Encode(j.values)}
+	version := strings.TrimSpace(j.release.Remote.Version + " " + j.release.Remote.Digest)
+	if j.release.Dir != "" {
+		version, content = j.chart.metadata.Version, append(content, []byte(j.chart.digest()))
+		for _, name := range j.release.DefaultFiles {
+			content = append(content, j.tree.ForDigest(name))
 		}
 	}
-	return append(arguments, "--", cmp.Or(release.Name, "release-name"), "./chart"), nil
+	return render.Omitted(render.Omission{
+		Subject: "the Helm chart " + j.chartName(), Part: j.part(), Version: version, Content: render.Digest(content...),
+		Reason: reason, Fix: fix, Missing: missing, Location: j.at(),
+	})
 }
 
-// template runs helm without the user's cluster, repositories and plugins.
-func template(ctx context.Context, scratch string, arguments []string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "helm", arguments...)
-	command.Dir, command.Env = scratch, os.Environ()
-	for _, variable := range []string{"KUBECONFIG", "HELM_PLUGINS", "HELM_CONFIG_HOME", "HELM_CACHE_HOME", "HELM_DATA_HOME"} {
-		command.Env = append(command.Env, variable+"="+filepath.Join(scratch, "none"))
+// unseenDigest keeps a new digest from passing in silence where the chart was found by its version alone.
+func (j *job) unseenDigest() []render.Omission {
+	remote := j.release.Remote
+	if remote.Digest == "" || j.chart.isFromCache {
+		return nil
 	}
-	out, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, errors.New(string(bytes.TrimSpace(exit.Stderr)))
-	}
-	return out, err
+	return []render.Omission{{
+		Subject: "the digest of the Helm chart " + remote.Name + " " + remote.Version, Version: remote.Digest, OnlyEdits: true,
+		Reason: "it is not on disk", Missing: []manifest.Remote{remote}, Location: j.versionAt(),
+	}}
 }

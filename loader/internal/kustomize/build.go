@@ -2,15 +2,17 @@ package kustomize
 
 import (
 	"cmp"
-	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -22,6 +24,8 @@ type Request struct {
 	Unrestricted bool
 	// Override may be nil. With it, Dir needs no kustomization.
 	Override *Override
+	// objects are further resources, which are in no file.
+	objects []*manifest.Object
 }
 
 // Override is what a delivery tool writes into the outermost kustomization before it builds.
@@ -60,13 +64,31 @@ func (o *Override) mergeInto(spec *types.Kustomization) {
 }
 
 // Build renders a kustomization, less the parts that need the network or a program.
-func (x *Index) Build(ctx context.Context, request Request) render.Result {
+func (x *Index) Build(setting render.Setting, request Request) render.Result {
 	p := &plan{
-		Index: x, ctx: ctx, request: request,
+		Index: x, setting: setting, request: request, anchors: map[string]manifest.Location{},
 		layers: map[string]*layer{}, virtual: map[string][]byte{}, read: map[string]*document.File{},
 		isStep: map[*document.File]bool{}, slim: map[*document.File][]byte{}, schemas: map[string][]byte{},
 	}
-	root := p.addLayer(request.Dir, "", request.Override)
+	result := p.build()
+	if len(p.anchors) > 0 {
+		result = result.Anchored(p.anchor)
+	}
+	return result
+}
+
+// Patch runs an override over some objects, as a Helm post-renderer does.
+func Patch(setting render.Setting, objects []*manifest.Object, override *Override) render.Result {
+	tree := files.Empty()
+	tree.Root = string(filepath.Separator) + "rendered"
+	return (&Index{Tree: tree, Cache: &Cache{}}).Build(setting, Request{Dir: ".", Override: override, objects: objects})
+}
+
+func (p *plan) build() render.Result {
+	root := p.addLayer(p.request.Dir, "", p.request.Override)
+	if len(p.request.objects) > 0 {
+		p.addObjects(root, p.request.objects, kube.Peek)
+	}
 	if p.fault != nil {
 		return render.Failure(*p.fault)
 	}
@@ -87,12 +109,14 @@ func (x *Index) Build(ctx context.Context, request Request) render.Result {
 		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins()) })
 		render.FromJSON(object, func(at manifest.Path) manifest.Location { return trace().locate(at) })
 	}
-	return render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
+	result := render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
+	result.AddRemarks(p.remarks)
+	return result
 }
 
 // run calls kustomize, which cannot be interrupted, so a cancelled build is left behind.
 func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) {
-	return parallel.Abandon(p.ctx, func() (objects []*manifest.Object, err error) {
+	return parallel.Abandon(p.setting.Context, func() (objects []*manifest.Object, err error) {
 		defer guardGlobals(root)()
 		options := krusty.MakeDefaultOptions()
 		if p.request.Unrestricted {

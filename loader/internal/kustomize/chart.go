@@ -5,16 +5,17 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/store"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -45,38 +46,44 @@ func (p *plan) renderCharts(l *layer) {
 
 // renderChart hands a chart's objects to kustomize as a resource file, so that kustomize never runs helm.
 func (p *plan) renderChart(l *layer, chart types.HelmChart, globals *types.HelmGlobals) {
+	at := l.chartPlace(chart)
 	release := helm.Release{
-		Dir: p.chartFolder(l.dir, chart, globals), Name: chart.ReleaseName, Namespace: cmp.Or(chart.Namespace, l.namespace),
-		Flags: flagsOf(chart),
+		Name: cmp.Or(chart.ReleaseName, chart.NameTemplate), Namespace: cmp.Or(chart.Namespace, l.namespace),
+		KubeVersion: chart.KubeVersion, APIVersions: chart.ApiVersions, SkipHooks: chart.SkipHooks, WithTests: !chart.SkipTests,
+		At: func() manifest.Location {
+			return at(tree.Path(cmp.Or(phrase.When(chart.Version != "", "version"), "name")))
+		},
 	}
-	release.Values = p.valuesOf(l, chart, release.Dir)
-	if !helm.IsChart(p.Tree, release.Dir) {
-		address, _ := describeRemote(chart.Repo)
-		l.omit(cmp.Or(chart.Version, chart.Name), render.Omission{
-			Subject: "the Helm chart " + chart.Name, Version: chart.Version, HoldsObjects: true,
-			Content: render.Digest(document.Encode(chart), document.Encode(release.Values)), Reason: "it is not on disk",
-			Fix: "pull it from " + cmp.Or(address, "its repository") + " into " + p.Tree.Display(release.Dir) + " and pass --enable-helm",
-		})
-		return
+	if chart.IncludeCRDs {
+		release.CRDs = helm.IncludeCRDs
 	}
-	result := p.Helm.Render(p.ctx, p.Tree, release)
+	dir := p.chartFolder(l.dir, chart, globals)
+	if helm.IsChart(p.Tree, dir) {
+		release.Dir = dir
+	} else {
+		release.Remote = store.ChartIn(chart.Repo, chart.Name, chart.Version)
+	}
+	if isURL(chart.ValuesFile) || slices.ContainsFunc(chart.AdditionalValuesFiles, isURL) {
+		release.Doubt = "the remote values file sees to it"
+	}
+	release.Values = p.valuesOf(l, chart, dir, at)
+	result := p.Helm.Render(p.setting, p.Tree, release)
 	for _, fault := range result.Faults {
 		p.failWith(fault)
 	}
-	for _, omission := range result.Omissions {
-		if omission.HoldsObjects {
-			l.omit(chart.Name, omission)
-		}
-	}
+	l.omissions = append(l.omissions, result.Omissions...)
+	p.remarks.AddRemarks(result)
+	p.addObjects(l, result.Objects, func(object *manifest.Object) manifest.Fields { return markGenerated(kube.Peek(object)) })
+}
+
+// addObjects makes a resource file of some objects.
+func (p *plan) addObjects(l *layer, objects []*manifest.Object, fieldsOf func(*manifest.Object) manifest.Fields) {
 	var text []byte
-	for _, object := range result.Objects {
-		fields := kube.Peek(object)
-		text = slices.Concat(text, []byte("---\n"), document.Encode(markGenerated(fields)))
+	for _, object := range objects {
+		text = append(append(text, "---\n"...), document.Encode(fieldsOf(object))...)
 	}
-	name := ".kdiff-chart-" + strconv.Itoa(len(p.virtual)) + ".yaml"
-	p.virtual[path.Join(l.dir, name)] = text
-	l.spec.Resources = append(l.spec.Resources, name)
-	l.objects = append(l.objects, result.Objects...)
+	l.spec.Resources = append(l.spec.Resources, p.addVirtual(l, text))
+	l.objects = append(l.objects, objects...)
 }
 
 // markGenerated adds the mark by which kustomize leaves the namespace of a chart's objects alone.
@@ -87,24 +94,7 @@ func markGenerated(fields manifest.Fields) manifest.Fields {
 	return tree.With(fields, tree.Path("metadata", "annotations"), annotations)
 }
 
-func flagsOf(chart types.HelmChart) (flags []string) {
-	add := func(isSet bool, flag string) {
-		if isSet {
-			flags = append(flags, flag)
-		}
-	}
-	add(chart.IncludeCRDs, helm.IncludeCRDs)
-	add(chart.SkipHooks, "--no-hooks")
-	add(chart.SkipTests, "--skip-tests")
-	add(chart.KubeVersion != "", "--kube-version="+chart.KubeVersion)
-	add(chart.NameTemplate != "", "--name-template="+chart.NameTemplate)
-	for _, version := range chart.ApiVersions {
-		add(true, "--api-versions="+version)
-	}
-	return flags
-}
-
-func (p *plan) valuesOf(l *layer, chart types.HelmChart, chartDir string) []helm.Values {
+func (p *plan) valuesOf(l *layer, chart types.HelmChart, chartDir string, at render.Locator) []helm.Values {
 	read := func(paths ...string) (values []helm.Values) {
 		for _, written := range paths {
 			if name, _, found := p.resolve(l, written, false); found {
@@ -116,11 +106,13 @@ func (p *plan) valuesOf(l *layer, chart types.HelmChart, chartDir string) []helm
 	var values []helm.Values
 	if chart.ValuesFile != "" {
 		values = read(chart.ValuesFile)
-	} else if file, fault := p.Tree.Open(path.Join(chartDir, "values.yaml")); fault == nil {
+	} else if file, fault := p.Tree.Open(path.Join(chartDir, "values.yaml")); fault == nil && chart.ValuesMerge == "merge" {
 		values = append(values, helm.FileValues(file))
 	}
 	if len(chart.ValuesInline) > 0 {
-		inline := []helm.Values{{Text: document.Encode(chart.ValuesInline), Locate: l.inlineValues(chart)}}
+		inline := []helm.Values{helm.InlineValues(chart.ValuesInline, func(below manifest.Path) manifest.Location {
+			return at(append(tree.Path("valuesInline"), below...))
+		})}
 		switch chart.ValuesMerge {
 		case "replace":
 			values = inline
@@ -133,15 +125,16 @@ func (p *plan) valuesOf(l *layer, chart types.HelmChart, chartDir string) []helm
 	return append(values, read(chart.AdditionalValuesFiles...)...)
 }
 
-func (l *layer) inlineValues(chart types.HelmChart) render.Locator {
+// chartPlace finds the fields of a chart's entry.
+func (l *layer) chartPlace(chart types.HelmChart) render.Locator {
 	written := l.written[0]
 	i := slices.IndexFunc(written.spec.HelmCharts, func(other types.HelmChart) bool {
 		return other.Name == chart.Name && other.ReleaseName == chart.ReleaseName
 	})
 	if i < 0 {
-		return nil
+		return func(manifest.Path) manifest.Location { return written.locate(tree.Path("generators")) }
 	}
 	return func(at manifest.Path) manifest.Location {
-		return written.locate(append(manifest.Path{}.Field("helmCharts").Item(i).Field("valuesInline"), at...))
+		return written.locate(append(manifest.Path{}.Field("helmCharts").Item(i), at...))
 	}
 }

@@ -40,6 +40,9 @@ func (p *plan) fileSystem(specs map[*layer]types.Kustomization) *fileSystem {
 func (s *fileSystem) CleanedAbs(absolute string) (filesys.ConfirmedDir, string, error) {
 	tree := s.plan.Tree
 	name := tree.Relative(absolute)
+	if s.plan.layers[name] != nil {
+		return filesys.ConfirmedDir(tree.Absolute(name)), "", nil
+	}
 	if _, isOwn := s.own[name]; !isOwn {
 		target, isDir, err := tree.Resolve(name)
 		switch name = target; {

@@ -1,12 +1,11 @@
 package kustomize
 
 import (
-	"io"
-	"log"
-	"os"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/kdiff/kdiff/loader/internal/quiet"
 )
 
 // schema guards kustomize's one OpenAPI schema, which builds read without a lock. Loading it
@@ -14,14 +13,6 @@ import (
 var schema struct {
 	sync.RWMutex
 	isLoaded bool
-}
-
-// warnings counts the builds for which the process's error output is silenced.
-var warnings struct {
-	sync.Mutex
-	builds int
-	stderr *os.File
-	log    io.Writer
 }
 
 // guardGlobals prepares what kustomize shares between builds, and returns the function that undoes it.
@@ -37,9 +28,10 @@ func guardGlobals(root *layer) (release func()) {
 	if !warns {
 		return unlock
 	}
-	silence(1)
+	restoreLog, restoreStderr := quiet.Log(), quiet.Stderr()
 	return func() {
-		silence(-1)
+		restoreStderr()
+		restoreLog()
 		unlock()
 	}
 }
@@ -62,21 +54,4 @@ func lockSchema(ownSchema, merges bool) (unlock func()) {
 		schema.Unlock()
 	}
 	return schema.RUnlock
-}
-
-// silence points the process's error output elsewhere while any build runs that kustomize would print warnings for.
-//
-//nolint:forbidigo // kustomize has no other switch for them.
-func silence(builds int) {
-	warnings.Lock()
-	defer warnings.Unlock()
-	if warnings.builds == 0 {
-		warnings.stderr, warnings.log = os.Stderr, log.Writer()
-		os.Stderr = nil // Writing to a nil file fails quietly.
-		log.SetOutput(io.Discard)
-	}
-	if warnings.builds += builds; warnings.builds == 0 {
-		os.Stderr = warnings.stderr
-		log.SetOutput(warnings.log)
-	}
 }

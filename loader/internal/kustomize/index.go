@@ -37,7 +37,7 @@ type parsedSpec struct {
 // Index knows which files the kustomizations of one tree refer to. It is safe for concurrent use.
 type Index struct {
 	Tree  *files.Tree
-	Helm  *helm.Program
+	Helm  *helm.Renderer
 	Cache *Cache
 
 	byFolder parallel.Memo[string, *Kustomization]
@@ -50,6 +50,8 @@ type Kustomization struct {
 	// Folders are the kustomizations that it names.
 	Folders []string
 
+	// hasCharts says that it may render a chart, itself or through a remote base.
+	hasCharts bool
 	// names are its own files, of which kustomize allows only one.
 	names []string
 	parsedSpec
@@ -128,6 +130,7 @@ func (x *Index) addReferences(k *Kustomization, dir string, spec *types.Kustomiz
 			x.addReference(k, x.Tree.Join(dir, written))
 		}
 	}
+	k.hasCharts = len(spec.HelmCharts)+len(spec.Generators) > 0 || slices.ContainsFunc(spec.Resources, isRemote)
 	for _, chart := range spec.HelmCharts {
 		x.addChart(k, dir, chart, spec.HelmGlobals)
 	}
@@ -194,16 +197,15 @@ func (x *Index) filesNamedIn(dir string, config any) (paths []string) {
 	return paths
 }
 
-// Inputs returns the files that a build reads, in a fixed order.
-func (x *Index) Inputs(request Request) []string {
-	var inputs []string
+// Inputs returns the files that a build reads, in a fixed order, and whether it may render charts.
+func (x *Index) Inputs(request Request) (inputs []string, hasCharts bool) {
 	visited := map[string]bool{}
 	var visit func(k *Kustomization)
 	visit = func(k *Kustomization) {
 		if k == nil {
 			return
 		}
-		inputs = append(inputs, k.Files...)
+		inputs, hasCharts = append(inputs, k.Files...), hasCharts || k.hasCharts
 		for _, dir := range k.Folders {
 			if !visited[dir] {
 				visited[dir] = true
@@ -217,5 +219,5 @@ func (x *Index) Inputs(request Request) []string {
 		x.addReferences(added, request.Dir, &request.Override.Spec)
 		visit(added)
 	}
-	return inputs
+	return inputs, hasCharts
 }

@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -21,7 +20,7 @@ const maxExpansion = 20_000
 // sees only kustomizations that the plan has written, in which every reference is local.
 type plan struct {
 	*Index
-	ctx     context.Context
+	setting render.Setting
 	request Request
 
 	layers map[string]*layer
@@ -36,6 +35,10 @@ type plan struct {
 	// slim is the text of some resource files without their schemas, which are kept as JSON by their marks.
 	slim    map[*document.File][]byte
 	schemas map[string][]byte
+	// anchors has, for each mounted repository, the first line that names it.
+	anchors map[string]manifest.Location
+	// remarks are what charts and remote bases add to the result, beside their objects.
+	remarks render.Result
 	// fault is the first thing that kustomize would fail on.
 	fault *document.Fault
 }

@@ -16,9 +16,13 @@ import (
 // resolveEntries plans a list of resources or components, and returns those that are local.
 func (p *plan) resolveEntries(l *layer, entries []string, folders *[]*layer) (kept []string) {
 	for _, written := range entries {
-		name, isDir, found := p.resolve(l, written, true)
+		name, isDir, found := p.resolveEntry(l, written)
+		isMounted := found && isRemote(written) && files.MountOf(name) != ""
 		switch {
 		case !found:
+			continue
+		case isMounted && !isDir && folders == &l.bases:
+			kept = append(kept, p.addRemoteFile(l, name))
 			continue
 		case isDir:
 			if child := p.enter(l, written, name); child != nil {
@@ -29,6 +33,9 @@ func (p *plan) resolveEntries(l *layer, entries []string, folders *[]*layer) (ke
 			p.fail(l.place(written), "%s is a file, and a component must be a folder", written)
 		case !p.addResource(l, written, name):
 			continue
+		}
+		if isMounted {
+			written = files.Relative(p.Tree.Absolute(l.dir), p.Tree.Absolute(name))
 		}
 		kept = append(kept, asLocal(written))
 	}
@@ -53,12 +60,10 @@ func (p *plan) resolve(l *layer, written string, holdsObjects bool) (name string
 			Subject: "the submodule path " + written, Version: submodule.Commit, HoldsObjects: holdsObjects,
 			Reason: "kdiff does not read submodules", Fix: "compare two checkouts with kdiff OLD NEW",
 		})
-	case isURL(written) || remoteForm().MatchString(written) && (err != nil || isDir):
-		address, version := describeRemote(written)
-		l.omit(written, render.Omission{
-			Subject: "the remote " + address, Version: version, Content: render.Digest([]byte(written)), HoldsObjects: holdsObjects,
-			Reason: "kdiff fetches nothing", Fix: "vendor it, or run kustomize build on both sides and compare the output with kdiff OLD NEW",
-		})
+	case isURL(written) || isRemote(written) && (err != nil || isDir):
+		l.omit(written, remoteOmission(written, holdsObjects))
+	case err == nil && files.MountOf(name) != files.MountOf(l.dir):
+		p.fail(l.place(written), "%s leads out of the remote repository", quotable(written))
 	case err != nil:
 		p.fail(l.place(written), "%s cannot be read: %s", quotable(written), files.Cause(err))
 	case !isDir && !p.request.Unrestricted && !files.Within(files.Relative(p.Tree.Absolute(l.dir), p.Tree.Absolute(name)), "."):

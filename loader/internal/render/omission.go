@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -15,12 +16,14 @@ import (
 type Omission struct {
 	// Subject names the part without its version. It pairs the two sides.
 	Subject string
+	// Part is the entry of Result.Parts that stands for it where it can be rendered. It may be empty.
+	Part    string
 	Version string
 	// Content is a digest of the part's own files and settings.
 	Content string
 	// Overlay is a digest of what is applied on top of the part's objects.
 	Overlay string
-	// Reason completes "Subject changed, and ...".
+	// Reason completes "Subject changed, and ...". It is empty for a part that only the other side cannot render.
 	Reason, Fix string
 	// HoldsObjects says that objects may move into or out of the part.
 	HoldsObjects bool
@@ -29,7 +32,19 @@ type Omission struct {
 	// AffectsAll says that the part bears on every object of the target, and so matters whenever one differs.
 	AffectsAll bool
 	Location   manifest.Location
+	// Missing is what kdiff pull would get for the part.
+	Missing []manifest.Remote
+	Kind    manifest.GapKind
 }
+
+// Omitted is the result of a target that is left out as a whole.
+func Omitted(part Omission) Result {
+	part.HoldsObjects = true
+	return Result{Omissions: []Omission{part}}
+}
+
+// PullFix is the remedy for a part that is Missing.
+const PullFix = "run kdiff pull with the same arguments"
 
 // Digest condenses content for comparison between the sides. It is never shown.
 func Digest(parts ...[]byte) string {
@@ -43,12 +58,16 @@ func Digest(parts ...[]byte) string {
 
 // omissionGaps describes the left-out parts that differ. It also returns a part that objects may have moved into, if any.
 // If only the version of a part changes, or one part replaces another, an object that disappears still counts as deleted.
-func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, absorbing *Omission) {
+func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, missing []manifest.Remote, absorbing *Omission) {
 	if after.Failed {
-		return nil, nil
+		return nil, nil, nil
 	}
 	report := func(part Omission, change string) {
-		gaps = append(gaps, manifest.Gap{Message: part.Subject + " " + strings.TrimSpace(change) + ", and " + part.Reason, Fix: part.Fix, Location: part.Location})
+		gap := manifest.Gap{Message: part.Subject + " " + strings.TrimSpace(change) + ", and " + part.Reason, Fix: part.Fix, Location: part.Location, Kind: part.Kind}
+		if len(part.Missing) > 0 {
+			gap.Kind, gap.Fix, missing = manifest.NotPulled, PullFix, append(missing, part.Missing...)
+		}
+		gaps = append(gaps, gap)
 	}
 	arrival := "was added "
 	if p.Alone {
@@ -67,7 +86,12 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, absorbi
 			}
 			continue
 		}
-		switch old := unpaired[i]; {
+		old := unpaired[i]
+		part.Missing, part.Kind = slices.Concat(old.Missing, part.Missing), cmp.Or(part.Kind, old.Kind)
+		if part.Reason == "" {
+			part.Reason, part.Fix = old.Reason, old.Fix
+		}
+		switch {
 		case old.Version != part.Version:
 			report(part, fmt.Sprintf("changed from %s to %s", versionName(old.Version), versionName(part.Version)))
 		case old.Content != part.Content:
@@ -93,7 +117,7 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, absorbi
 	if len(added) > removed || len(added) > 0 && len(after.Objects) == 0 {
 		absorbing = added[0]
 	}
-	return gaps, absorbing
+	return gaps, missing, absorbing
 }
 
 // vanished names the objects that do not count as deleted because a part may hold them now.

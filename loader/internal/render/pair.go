@@ -2,10 +2,12 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -33,6 +35,7 @@ type side struct {
 
 // Pair parses what differs, and keeps what cannot be seen on the new side from counting as deleted.
 func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.Problem) {
+	newResult.Objects = withNextNames(oldResult, newResult)
 	sides := parallel.Map([]Result{oldResult, newResult}, newSide)
 	before, after := sides[0], sides[1]
 	parallel.Range(2, func(i int) { sides[i].findDiffering(sides[1-i]) })
@@ -41,11 +44,11 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 	after.dropUnparsed()
 	p.dropForeignFaults(before, after)
 
-	target := manifest.Target{New: after.Objects}
+	target := manifest.Target{New: after.Objects, Hidden: slices.Concat(before.Hidden, after.Hidden), Observations: newObservations(before, after)}
 	problems := p.judgeFaults(&target, before, after)
-	omitted, absorbing := p.omissionGaps(before, after)
+	omitted, missing, absorbing := p.omissionGaps(before, after)
 	target.Gaps = slices.Concat(target.Gaps, omitted, newSurprises(before, after))
-	target.Old = before.Objects
+	target.Old, target.Missing = before.Objects, missing
 	if absorbing != nil || len(after.Faults) > 0 {
 		target.Old = nil
 		for _, object := range before.Objects {
@@ -59,7 +62,19 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 	if absorbing != nil && len(target.Context) > 0 {
 		target.Gaps = append(target.Gaps, absorbing.vanished(target.Context))
 	}
+	target.Context = append(target.Context, after.Context...)
+	settleRemovals(&target, before, after)
 	return target, problems
+}
+
+// newObservations leaves out the failures that the old side had too.
+func newObservations(before, after *side) []manifest.Observation {
+	had := func(o manifest.Observation) bool {
+		return slices.ContainsFunc(before.Observations, func(old manifest.Observation) bool { return old.Message == o.Message })
+	}
+	isSentence := func(o manifest.Observation) bool { return o.Location == manifest.Location{} }
+	isNew := func(o manifest.Observation) bool { return isSentence(o) || !had(o) }
+	return lists.Distinct(slices.Concat(lists.Filter(after.Observations, isNew), lists.Filter(before.Observations, isSentence)))
 }
 
 func newSide(result Result) *side {
@@ -157,9 +172,17 @@ func (p Pairing) judgeFaults(target *manifest.Target, before, after *side) (prob
 		case fault.Internal:
 			problems = append(problems, fault.Problem)
 			continue
-		case p.Forgiving && (before.Failed && after.Failed || wasBroken[file] > 0):
+		case (p.Forgiving || fault.FailsSync) && (before.Failed && after.Failed || wasBroken[file] > 0):
 			wasBroken[file]--
-			gap.Message = "this could not be read before the change either: " + fault.Message
+			gap.Message, gap.Fix = "this could not be read before the change either: "+fault.Message, cmp.Or(fault.Fix, gap.Fix)
+			if after.Failed {
+				gap.Kind = manifest.Unbuilt
+			}
+		case fault.FailsSync:
+			target.Observations = append(target.Observations, manifest.Observation{
+				Kind: manifest.SyncFails, Message: fault.Message, Fix: fault.Fix, Location: fault.Location, Doubt: fault.Doubt,
+			})
+			continue
 		case p.Forgiving && fault.Template && !held[file] && !after.Failed:
 			gap.Message = "a template changed, which kdiff cannot render"
 			gap.Fix = "compare its output with kdiff OLD NEW, or exclude it in .kdiff.yaml"

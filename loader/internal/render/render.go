@@ -21,6 +21,19 @@ type Result struct {
 	Omissions []Omission
 	// Failed says that a fault left nothing of the target.
 	Failed bool
+	// Context are objects that are taken to be in the cluster, such as the CRDs that Helm installs once.
+	Context []*manifest.Object
+	// Unpruned are those of the Objects that stay when they leave the manifests, and that nobody means to remove.
+	Unpruned     []*manifest.Object
+	Observations []manifest.Observation
+	// Hidden are the Secrets whose values went into the objects.
+	Hidden []*manifest.Object
+	// Parts name what was rendered here and may be left out on the other side.
+	Parts []string
+	// Releases are the charts that were rendered.
+	Releases []*Release
+	// Removal gives the line for which an object of the old side is gone. It may be nil.
+	Removal func(*manifest.Object) (manifest.Location, bool) `json:"-"`
 }
 
 // Failure is the result of a target that a fault keeps from being rendered.
@@ -34,12 +47,39 @@ func FaultAt(location manifest.Location, message string) document.Fault {
 	return document.Fault{Problem: manifest.Problem{Message: message, Location: location}}
 }
 
+// SyncFailure is the result of a target on which Flux, Argo CD or Helm fails.
+func SyncFailure(location manifest.Location, message, fix string) Result {
+	fault := FaultAt(location, message)
+	fault.FailsSync, fault.Fix = true, fix
+	return Failure(fault)
+}
+
 // Add appends another result.
 func (r *Result) Add(other Result) {
 	r.Objects = append(r.Objects, other.Objects...)
 	r.Faults = append(r.Faults, other.Faults...)
 	r.Omissions = append(r.Omissions, other.Omissions...)
 	r.Failed = r.Failed || other.Failed
+	r.AddRemarks(other)
+	if other.Removal != nil {
+		r.Removal = other.Removal
+	}
+}
+
+// AddRemarks appends what another result says beside its objects, faults and omissions.
+func (r *Result) AddRemarks(other Result) {
+	r.Context = append(r.Context, other.Context...)
+	r.Unpruned = append(r.Unpruned, other.Unpruned...)
+	r.Observations = append(r.Observations, other.Observations...)
+	r.Hidden = append(r.Hidden, other.Hidden...)
+	r.Parts = append(r.Parts, other.Parts...)
+	r.Releases = append(r.Releases, other.Releases...)
+}
+
+// Observing returns r with one more sentence about it.
+func (r Result) Observing(kind manifest.ObservationKind, sentence string) Result {
+	r.Observations = append(slices.Clip(r.Observations), manifest.Observation{Kind: kind, Message: sentence})
+	return r
 }
 
 // Locator says where a value of a rendered object comes from.
@@ -90,17 +130,4 @@ func DocumentOf(object *manifest.Object) *document.Document {
 	}
 	d, _ := source.(*document.Document)
 	return d
-}
-
-// InNamespace gives the objects that name no namespace the applier's.
-func (r Result) InNamespace(namespace string) Result {
-	r.Objects = slices.Clone(r.Objects)
-	for i, object := range r.Objects {
-		if object.Namespace == "" {
-			placed := *object
-			placed.Namespace = namespace
-			r.Objects[i] = &placed
-		}
-	}
-	return r
 }

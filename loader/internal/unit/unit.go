@@ -2,12 +2,10 @@
 package unit
 
 import (
-	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -18,79 +16,62 @@ import (
 
 // Unit is what is applied as one. Equal settings and equal inputs give equal objects.
 type Unit struct {
-	Dir      string
+	// Dir is empty for a unit that has no folder of its own in the tree.
+	Dir string
+	// Label tells it from the others that go by the same folder. It may be empty.
+	Label    string
 	Delivery manifest.Delivery
 	// Inputs are the files that Render reads.
 	Inputs []string
 	// Settings is a digest of everything else that Render depends on.
 	Settings string
-	Render   func(context.Context) render.Result
-}
-
-// Definition is an object that has a controller apply a folder.
-type Definition struct {
-	Object *manifest.Object
-	// Source identifies the repository that the folder is taken from.
-	Source string
-	// Cascades says that deleting the object deletes what it applied.
-	Cascades bool
-	// Destination is where it applies. The zero value is the cluster that holds the object itself.
-	Destination Destination
-	// On returns the unit that it makes of a tree, or nil if the folder is not there.
-	On func(*Builder) *Unit
-}
-
-// Destination is a cluster as a definition names it. At most one field is set.
-type Destination struct {
-	// Server and Name are Argo CD's two ways to name a cluster.
-	Server, Name string
-	// KubeConfig is the object that holds Flux's way into a cluster.
-	KubeConfig string
+	// HasCharts says that Render may depend on all of its Setting.
+	HasCharts bool
+	// IsLost says that its path leads nowhere, and MayBeElsewhere that the path rests on a guess.
+	IsLost, MayBeElsewhere bool
+	Render                 func(render.Setting) render.Result
 }
 
 // Builder is a tree, with the means to render it.
 type Builder struct {
 	*kustomize.Index
+	// Other is the tree on the other side of the change.
+	Other *files.Tree
 	// SourceRoots are the folders that the paths of definitions may be relative to.
 	SourceRoots []string
 	// Unrestricted reports whether the kustomizations of a root may read files outside their folders.
 	Unrestricted func(dir string) bool
-}
-
-// Folder finds the folder at a definition's path, and the source root that leads to it.
-func (b *Builder) Folder(written string) (dir, root string, found bool) {
-	if strings.Contains(written, "{{") || strings.Contains(written, "${") {
-		return "", "", false
-	}
-	for _, root := range b.SourceRoots {
-		if dir, isDir, err := b.Tree.Resolve(path.Join(root, written)); err == nil && isDir && files.Within(dir, ".") {
-			return dir, root, true
-		}
-	}
-	return "", "", false
+	// Sources is what is known of the sources that definitions name.
+	Sources *Sources
+	// AtRevision takes the repository as of the revision that a definition names, and not as the tree has it.
+	AtRevision bool
 }
 
 // Kustomize returns the unit of a kustomize build.
 func (b *Builder) Kustomize(request kustomize.Request) *Unit {
-	u := &Unit{Dir: request.Dir, Inputs: b.Inputs(request)}
+	u := &Unit{Dir: request.Dir}
+	u.Inputs, u.HasCharts = b.Inputs(request)
 	if request.Override != nil {
 		u.Settings = render.Digest(document.Encode(request.Override.Spec))
 	}
-	u.Render = func(ctx context.Context) render.Result {
+	u.Render = func(setting render.Setting) render.Result {
 		request := request
 		request.Unrestricted = request.Unrestricted || b.Unrestricted(request.Dir)
-		return b.Build(ctx, request)
+		return b.Build(setting, request)
 	}
 	return u
 }
 
 // Chart returns the unit of a Helm release.
 func (b *Builder) Chart(release helm.Release) *Unit {
-	return &Unit{
-		Dir: release.Dir, Delivery: b.Helm.Delivery(), Inputs: helm.Inputs(b.Tree, release.Dir),
-		Settings: render.Digest(document.Encode(release)),
-		Render:   func(ctx context.Context) render.Result { return b.Helm.Render(ctx, b.Tree, release) },
+	u := &Unit{
+		Dir: release.Dir, Delivery: b.Helm.Delivery(), Settings: render.Digest(document.Encode(release)), HasCharts: true,
+		Render: func(setting render.Setting) render.Result { return b.Helm.Render(setting, b.Tree, release) },
 	}
+	if release.Dir != "" {
+		u.Inputs = append(helm.Inputs(b.Tree, release.Dir), release.DefaultFiles...)
+	}
+	return u
 }
 
 // Files returns the unit of some plain manifests.
@@ -102,7 +83,7 @@ func (b *Builder) Files(dir string, names []string) *Unit {
 			u.Inputs = append(u.Inputs, target)
 		}
 	}
-	u.Render = func(context.Context) (result render.Result) {
+	u.Render = func(render.Setting) (result render.Result) {
 		for _, name := range names {
 			result.Add(render.Found(b.Tree, name))
 		}
@@ -112,10 +93,35 @@ func (b *Builder) Files(dir string, names []string) *Unit {
 }
 
 // Then returns u with a further step after rendering, whose settings the digest covers.
-func (u *Unit) Then(settings any, step func(render.Result) render.Result) *Unit {
+// The step is taken to do something to the parts that are left out, too.
+func (u *Unit) Then(settings tree.Value, step func(render.Setting, render.Result) render.Result) *Unit {
+	longer, encoded := *u, document.Encode(settings)
+	longer.Settings = render.Digest([]byte(u.Settings), encoded)
+	longer.Render = func(setting render.Setting) render.Result {
+		result := u.Render(setting)
+		if result.Failed {
+			return result
+		}
+		result.Omissions = slices.Clone(result.Omissions)
+		for i, part := range result.Omissions {
+			if part.HoldsObjects {
+				result.Omissions[i].Overlay = render.Digest([]byte(part.Overlay), encoded)
+			}
+		}
+		return step(setting, result)
+	}
+	return &longer
+}
+
+// Adding returns u with further remarks, or parts that are left out. settings covers them.
+func (u *Unit) Adding(settings tree.Value, more render.Result) *Unit {
 	longer := *u
 	longer.Settings = render.Digest([]byte(u.Settings), document.Encode(settings))
-	longer.Render = func(ctx context.Context) render.Result { return step(u.Render(ctx)) }
+	longer.Render = func(setting render.Setting) (result render.Result) {
+		result.Add(u.Render(setting))
+		result.Add(more)
+		return result
+	}
 	return &longer
 }
 
@@ -125,13 +131,14 @@ func (u *Unit) Omitting(omissions []render.Omission) *Unit {
 		return u
 	}
 	digests := lists.Map(omissions, func(o render.Omission) string { return o.Subject + o.Content })
-	return u.Then(digests, func(result render.Result) render.Result {
-		result.Omissions = slices.Concat(result.Omissions, omissions)
-		return result
-	})
+	return u.Adding(digests, render.Result{Omissions: omissions})
 }
 
 // Fixed returns a unit whose result is known without rendering.
 func Fixed(dir string, result render.Result) *Unit {
-	return &Unit{Dir: dir, Settings: render.Digest(document.Encode(result)), Render: func(context.Context) render.Result { return result }}
+	said := slices.Concat(
+		lists.Map(result.Faults, func(fault document.Fault) string { return fault.Message }),
+		lists.Map(result.Omissions, func(part render.Omission) string { return part.Subject + part.Version + part.Content }),
+	)
+	return &Unit{Dir: dir, Settings: render.Digest(document.Encode(said)), Render: func(render.Setting) render.Result { return result }}
 }

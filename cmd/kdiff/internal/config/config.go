@@ -28,6 +28,9 @@ type Config struct {
 	Include     []Checked[Glob]                  `yaml:"include"`
 	Exclude     []Checked[Glob]                  `yaml:"exclude"`
 	SourceRoots []string                         `yaml:"sourceRoots"`
+	Charts      []string                         `yaml:"charts"`
+	Clusters    []Cluster                        `yaml:"clusters"`
+	Pull        Pull                             `yaml:"pull"`
 	Targets     []Target                         `yaml:"targets"`
 	Rules       map[Checked[Rule]]Checked[Level] `yaml:"rules"`
 	Ignore      []Field                          `yaml:"ignore"`
@@ -50,6 +53,22 @@ type Target struct {
 	// Cluster names the cluster that the targets go to.
 	Cluster  string `yaml:"cluster"`
 	Settings `yaml:",inline"`
+}
+
+// Cluster is one that is registered with Argo CD.
+type Cluster struct {
+	Name        string            `yaml:"name"`
+	Server      string            `yaml:"server"`
+	Labels      map[string]string `yaml:"labels"`
+	Annotations map[string]string `yaml:"annotations"`
+}
+
+// Pull limits where kdiff pull goes.
+type Pull struct {
+	// Hosts, if any, are the only ones that it asks.
+	Hosts []Checked[Glob] `yaml:"hosts"`
+	// PlainHTTP are the hosts that it may ask without TLS, beside loopback.
+	PlainHTTP []Checked[Glob] `yaml:"plainHTTP"`
 }
 
 // Field names fields of one kind, or of every kind.

@@ -100,6 +100,9 @@ func (c *Config) checkEntries() error {
 	for i, t := range c.Targets {
 		require(t.Path.Value != "", "targets", i, max(t.KubeVersion.Line, t.Applier.Line, t.FailOn.Line, t.LoadRestrictor.Line), "a path")
 	}
+	for i, cluster := range c.Clusters {
+		require(cluster.Name != "", "clusters", i, 0, "a name")
+	}
 	for i, field := range c.Ignore {
 		require(field.Path.Value != "", "ignore", i, field.Path.Line, "a path")
 	}

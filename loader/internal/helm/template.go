@@ -1,16 +1,12 @@
 package helm
 
 import (
-	"bytes"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
-	"github.com/kdiff/kdiff/loader/internal/files"
-	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -20,7 +16,7 @@ var valuesReference = document.Pattern(`\.Values((?:\.\w+)+)`)
 type templateLocator struct {
 	template *document.File
 	fields   manifest.Fields
-	values   []Values
+	layers   []layer
 }
 
 // locate gives the line of a values file if the template's line for the field takes exactly that value from it,
@@ -54,50 +50,13 @@ func (t templateLocator) locate(path manifest.Path) manifest.Location {
 
 // supplier returns the place of the value that wins at keys, if it is want.
 func (t templateLocator) supplier(keys []string, want any) (manifest.Location, bool) {
-	for _, values := range slices.Backward(t.values) {
-		for _, d := range document.Split("", values.Text).Documents {
-			all := d.Peek()
-			value := tree.Get(all, keys...)
-			if value == nil {
-				continue
+	for _, l := range slices.Backward(t.layers) {
+		if value := tree.Get(l.fields, keys...); value != nil {
+			if l.Locate == nil || cmp.Or(scalarText(value), tree.JSON(value)) != cmp.Or(scalarText(want), tree.JSON(want)) {
+				break
 			}
-			if values.Locate == nil || fmt.Sprint(value) != fmt.Sprint(want) {
-				return manifest.Location{}, false
-			}
-			location := values.Locate(manifest.Path{}.Field(keys...))
-			// The other values on a line in flow style may end up in a Secret.
-			if strings.ContainsAny(location.Excerpt, "{[") {
-				location.Excerpt = ""
-			}
-			return location, true
+			return l.place(tree.Path(keys...)), true
 		}
 	}
 	return manifest.Location{}, false
-}
-
-// pipedSource points at the template that helm named, since the lines of a pipe lead nowhere.
-type pipedSource struct {
-	manifest.Source
-	template string
-}
-
-func (s pipedSource) Locate(path manifest.Path) manifest.Location {
-	text, _ := files.Disk(".").Read(s.template) //nolint:errcheck // Without the template, a finding points at its first line.
-	fields := kube.Peek(&manifest.Object{Source: s.Source})
-	return templateLocator{template: document.Split(s.template, text), fields: fields}.locate(path)
-}
-
-// Unwrap lets the pairing see the document.
-func (s pipedSource) Unwrap() manifest.Source { return s.Source }
-
-// TraceToTemplates makes piped output of helm template point at its templates.
-func TraceToTemplates(result render.Result) {
-	for i, object := range result.Objects {
-		if !bytes.HasPrefix(object.Text, []byte("# Source: ")) {
-			continue
-		}
-		traced := *object
-		traced.Source = pipedSource{object.Source, sourceOf(object.Text)}
-		result.Objects[i] = &traced
-	}
 }

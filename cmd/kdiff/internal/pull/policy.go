@@ -1,0 +1,84 @@
+package pull
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/glob"
+	"github.com/kdiff/kdiff/internal/versions"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// Policy says where a pull may go. The addresses come from manifests, which anyone can propose.
+type Policy struct {
+	// Hosts, if there are any, are patterns for the only hosts allowed. PlainHTTP are patterns for those that need no TLS.
+	Hosts, PlainHTTP []string
+}
+
+// None of these can start an option, and none of a name, version or ref can hold a path of its own.
+var (
+	hostName    = regexp.MustCompile(`^(\w[\w.-]*|[0-9a-fA-F:]+)$`)
+	userName    = regexp.MustCompile(`^(\w[\w.+-]*)?$`)
+	scpAddress  = regexp.MustCompile(`^(\w[\w.+-]*@\w[\w.-]*):/?([\w~].*)$`)
+	alias       = regexp.MustCompile(`^(?:@|alias:)(\w[\w.-]*)$`)
+	chartName   = regexp.MustCompile(`^\w[\w.-]*$`)
+	versionText = regexp.MustCompile(`^([\w^~<>=!*][\w^~<>=!*.+|, -]*)?$`)
+	digest      = regexp.MustCompile(`^(sha256:[0-9a-f]{64})?$`)
+	refName     = regexp.MustCompile(`^\w[\w./+@-]*$`)
+)
+
+// Check says why a remote may not be fetched, or returns nil.
+func (p Policy) Check(remote manifest.Remote) error {
+	if remote.Type == manifest.RemoteGit {
+		if !refName.MatchString(remote.Ref) && (!versionText.MatchString(remote.Ref) || !versions.IsRange(remote.Ref)) {
+			return errors.New("its ref is not that of a branch, a tag or a commit")
+		}
+		return p.checkAddress(scpAddress.ReplaceAllString(remote.Repository, "ssh://$1/$2"), "ssh")
+	}
+	switch {
+	case !chartName.MatchString(remote.Name):
+		return errors.New("its name is not that of a chart")
+	case !versionText.MatchString(remote.Version) || !digest.MatchString(remote.Digest):
+		return errors.New("its version is not a version, a range, a tag or a SHA-256 digest")
+	case alias.MatchString(remote.Repository):
+		return nil // Its address is checked once helm has given it.
+	}
+	return p.checkAddress(remote.Repository, "oci")
+}
+
+// checkAddress allows one more scheme beside https.
+func (p Policy) checkAddress(address, otherScheme string) error {
+	parsed, err := url.Parse(address)
+	switch {
+	case err != nil || !slices.Contains([]string{"https", "http", otherScheme}, parsed.Scheme):
+		return fmt.Errorf("only https and %s addresses are fetched", otherScheme)
+	case !hostName.MatchString(parsed.Hostname()) || !userName.MatchString(parsed.User.Username()) || strings.ContainsFunc(address, isUnusual):
+		return errors.New("its address is malformed")
+	case len(p.Hosts) > 0 && !matches(p.Hosts, parsed):
+		return fmt.Errorf("%s is not among pull.hosts in the config", parsed.Host)
+	case parsed.Scheme == "http" && !p.allowsPlainHTTP(parsed):
+		return fmt.Errorf("plain http is fetched only from loopback; to allow it, list %s under pull.plainHTTP in the config", parsed.Host)
+	}
+	return nil
+}
+
+// isUnusual reports whether programs might disagree on what a character means in an address.
+func isUnusual(r rune) bool { return r <= ' ' || r > '~' || r == '\\' || r == '#' }
+
+func (p Policy) allowsPlainHTTP(address *url.URL) bool {
+	ip, err := netip.ParseAddr(address.Hostname())
+	return err == nil && ip.IsLoopback() || address.Hostname() == "localhost" || matches(p.PlainHTTP, address)
+}
+
+// matches lets a pattern without a port stand for every port.
+func matches(patterns []string, address *url.URL) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.ToLower(pattern)
+		return glob.Covers(pattern, strings.ToLower(address.Host)) || glob.Covers(pattern, strings.ToLower(address.Hostname()))
+	})
+}

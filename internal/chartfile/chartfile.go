@@ -1,0 +1,53 @@
+// Package chartfile reads what a chart's Chart.yaml says, without loading the chart.
+package chartfile
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Name is the file that makes a folder a chart.
+const Name = "Chart.yaml"
+
+// Metadata is a Chart.yaml, or a Chart.lock.
+type Metadata struct {
+	Name, Version, Type string
+	Dependencies        []struct{ Name, Version, Repository string }
+}
+
+// Peek returns as much as can be read of a file. Rendering the chart reports what is wrong with it.
+func Peek(text []byte) (metadata Metadata) {
+	_ = yaml.Unmarshal(text, &metadata) //nolint:errcheck // See above.
+	return metadata
+}
+
+// IsArchive reports whether a file is named as a packaged chart.
+func IsArchive(name string) bool {
+	return strings.HasSuffix(name, ".tgz") || strings.HasSuffix(name, ".tar.gz")
+}
+
+// InArchive reads the Chart.yaml of a packaged chart.
+func InArchive(content []byte) (Metadata, error) {
+	const mostUnpacked, longestFile = 256 << 20, 1 << 20
+	unzipped, err := gzip.NewReader(bytes.NewReader(content))
+	if err != nil {
+		return Metadata{}, err
+	}
+	for entries := tar.NewReader(io.LimitReader(unzipped, mostUnpacked)); ; {
+		header, err := entries.Next()
+		if err != nil {
+			return Metadata{}, fmt.Errorf("it has no %s: %w", Name, err)
+		}
+		if _, inner, _ := strings.Cut(path.Clean(header.Name), "/"); inner == Name {
+			text, err := io.ReadAll(io.LimitReader(entries, longestFile))
+			return Peek(text), err
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package argocd
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+type applicationSpec struct {
+	Source      *source
+	Sources     []source
+	Destination destination
+	Project     string
+	SyncPolicy  struct {
+		SyncOptions              []string
+		Automated, Retry         strict.NoEffect
+		ManagedNamespaceMetadata strict.Harmless
+	}
+
+	Info, RevisionHistoryLimit strict.NoEffect
+	IgnoreDifferences          strict.Harmless
+	SourceHydrator             strict.NotModelled
+}
+
+type destination struct{ Server, Name, Namespace string }
+
+type application struct {
+	spec     applicationSpec
+	object   *manifest.Object
+	unread   []render.Omission
+	clusters func() []unit.Cluster
+	// standIn is the cluster that its ApplicationSet was taken to find, or nil.
+	standIn *unit.Cluster
+}
+
+const resourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
+
+func readApplication(object *manifest.Object, clusters func() []unit.Cluster, standIn *unit.Cluster) *application {
+	spec, unread := strict.Decode[applicationSpec](kube.Peek(object), tree.Path("spec"))
+	for i := range spec.Sources {
+		spec.Sources[i].at = tree.Path("spec", "sources").Item(i)
+	}
+	if len(spec.Sources) == 0 && spec.Source != nil {
+		spec.Source.at = tree.Path("spec", "source")
+		spec.Sources = []source{*spec.Source}
+	}
+	return &application{spec: spec, object: object, unread: strict.Omissions(object, unread), clusters: clusters, standIn: standIn}
+}
+
+func (app *application) definition() *unit.Definition {
+	definition := &unit.Definition{Object: app.object, On: app.on, Destination: app.cluster(), StandIn: app.standIn}
+	definition.Cascades = slices.ContainsFunc(tree.List(kube.Peek(app.object), "metadata", "finalizers"), func(finalizer tree.Value) bool {
+		return strings.HasPrefix(tree.String(finalizer), resourcesFinalizer)
+	})
+	for _, s := range app.spec.Sources {
+		if !s.isRemoteChart() {
+			definition.Origins = append(definition.Origins, app.originOf(s))
+		}
+	}
+	return definition
+}
+
+// cluster gives the zero value for Argo CD's own cluster, and else the name if the address is known to have one.
+func (app *application) cluster() unit.Destination {
+	server, name := strings.TrimSuffix(app.spec.Destination.Server, "/"), app.spec.Destination.Name
+	switch {
+	case server == inCluster.Server || server == "" && name == inCluster.Name:
+		return unit.Destination{}
+	case app.standIn != nil && (server == app.standIn.Server || name == app.standIn.Name):
+		return unit.Destination{Name: app.standIn.Name, IsStandIn: app.standIn.Name == standInName}
+	}
+	for _, known := range app.clusters() {
+		if strings.TrimSuffix(known.Server, "/") == server && server != "" || server == "" && known.Name == name {
+			return unit.Destination{Name: phrase.When(known.Server != inCluster.Server, known.Name)}
+		}
+	}
+	return unit.Destination{Server: server, Name: phrase.When(server == "", name)}
+}
+
+func (app *application) on(builder *unit.Builder) *unit.Unit {
+	var parts []*unit.Unit
+	for _, s := range app.spec.Sources {
+		if part := app.unitOf(builder, s); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	has := func(option string) bool { return slices.Contains(app.spec.SyncPolicy.SyncOptions, option) }
+	whole := &unit.Unit{IsLost: true, Delivery: manifest.Delivery{
+		Applier: manifest.ArgoCD, Replace: has("Replace=true"), Force: has("Force=true"),
+		ServerSide: has("ServerSideApply=true"), KeepRemoved: has("Prune=false"),
+	}}
+	for _, part := range parts {
+		whole.Dir, whole.Inputs, whole.Settings = cmp.Or(whole.Dir, part.Dir), append(whole.Inputs, part.Inputs...), whole.Settings+part.Settings
+		whole.HasCharts, whole.IsLost, whole.MayBeElsewhere = whole.HasCharts || part.HasCharts, whole.IsLost && part.IsLost, part.MayBeElsewhere
+	}
+	namespace := app.spec.Destination.Namespace
+	whole.Render = func(setting render.Setting) (result render.Result) {
+		for _, part := range parts {
+			// A later source overrides an earlier one's object, and that is meant.
+			later := part.Render(setting).InNamespace(namespace)
+			overriding := kube.NewInventory(later.Objects, kube.IDOf)
+			result.Objects = slices.DeleteFunc(result.Objects, func(object *manifest.Object) bool { return overriding.Find(kube.IDOf(object)) != nil })
+			result.Add(later)
+		}
+		if result.Failed {
+			result.Objects = nil
+		}
+		if app.standIn != nil {
+			result = result.Observing(manifest.Notice, standInNotice)
+		}
+		return result
+	}
+	return whole.Then(namespace, func(_ render.Setting, result render.Result) render.Result { return result }).Omitting(app.unread)
+}
+
+func (app *application) placeOf(at manifest.Path) func() manifest.Location {
+	return func() manifest.Location { return app.object.Source.Locate(at) }
+}
+
+// standInRevision is the commit that both sides are told, so that it is no change.
+const standInRevision = "c0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ff"
+
+// expandVariables puts in Argo CD's build environment. Any other variable becomes empty, as it does there.
+func (app *application) expandVariables(s source, text string) string {
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	variables := map[string]string{
+		"$": "$", "ARGOCD_APP_NAME": app.object.Name, "ARGOCD_APP_NAMESPACE": app.spec.Destination.Namespace, "ARGOCD_APP_PROJECT_NAME": app.spec.Project,
+		"ARGOCD_APP_REVISION": standInRevision, "ARGOCD_APP_REVISION_SHORT": standInRevision[:7], "ARGOCD_APP_REVISION_SHORT_8": standInRevision[:8],
+		"ARGOCD_APP_SOURCE_REPO_URL": s.RepoURL, "ARGOCD_APP_SOURCE_PATH": s.Path, "ARGOCD_APP_SOURCE_TARGET_REVISION": s.TargetRevision,
+	}
+	return os.Expand(text, func(name string) string { return variables[name] })
+}

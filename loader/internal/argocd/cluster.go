@@ -1,0 +1,143 @@
+package argocd
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// ClusterLabel marks the Secrets by which clusters are registered.
+const ClusterLabel = "argocd.argoproj.io/secret-type"
+
+const (
+	standInName   = "stand-in"
+	standInNotice = "no Argo CD clusters are in sight, so ApplicationSets are expanded for a stand-in, and for the clusters that they name; list the real ones under clusters in .kdiff.yaml"
+)
+
+// inCluster is the one that Argo CD runs in, which needs no Secret.
+var inCluster = unit.Cluster{Name: "in-cluster", Server: "https://kubernetes.default.svc"}
+
+// ClusterOf reads a cluster's Secret. Where its values are encrypted, the Secret's own name stands for them.
+func ClusterOf(secret *manifest.Object) (cluster unit.Cluster, isCluster bool) {
+	fields := kube.Peek(secret)
+	read := func(key, fallback string) string {
+		text := tree.String(fields, "stringData", key)
+		if plain, err := base64.StdEncoding.DecodeString(tree.String(fields, "data", key)); text == "" && err == nil {
+			text = string(plain)
+		}
+		return cmp.Or(phrase.When(!strings.HasPrefix(text, "ENC["), text), fallback)
+	}
+	cluster = unit.Cluster{Name: read("name", secret.Name), Labels: tree.Strings(fields, "metadata", "labels"), Annotations: tree.Strings(fields, "metadata", "annotations")}
+	cluster.Server = read("server", AddressOf(cluster.Name))
+	return cluster, cluster.Labels[ClusterLabel] == "cluster"
+}
+
+// AddressOf makes up the address of a cluster of which only the name is known.
+func AddressOf(name string) string {
+	if name == inCluster.Name {
+		return inCluster.Server
+	}
+	return "https://" + name + ".invalid"
+}
+
+type clusterGenerator struct {
+	Selector metav1.LabelSelector
+	FlatList bool
+	Values   map[string]string
+	Template manifest.Fields
+}
+
+// clusterRows gives a row for each registered cluster that the selector takes. named are the clusters that a merge asks for.
+func (e *expansion) clusterRows(g *clusterGenerator, at manifest.Path, named []unit.Cluster) (rows []row, err error) {
+	selector, err := metav1.LabelSelectorAsSelector(&g.Selector)
+	if err != nil {
+		return nil, errors.New("the selector of its cluster generator is not valid")
+	}
+	clusters, areKnown := e.Clusters(), len(e.Clusters()) > 0
+	if selector.Empty() && !slices.ContainsFunc(clusters, func(c unit.Cluster) bool { return c.Server == inCluster.Server }) {
+		clusters = append(slices.Clip(clusters), inCluster)
+	}
+	if !areKnown {
+		if !selector.Empty() {
+			clusters = append(clusters, unit.Cluster{Name: standInName, Server: AddressOf(standInName)})
+		}
+		clusters = lists.Map(lists.GroupBy(slices.Concat(clusters, named, e.StandIns), func(c unit.Cluster) string { return c.Name }),
+			func(same []unit.Cluster) unit.Cluster { return e.withMetadata(same[0], g.Selector) })
+	}
+	for _, c := range clusters {
+		if areKnown && !selector.Matches(labels.Merge(c.Labels, labels.Set{ClusterLabel: "cluster"})) {
+			continue
+		}
+		r := row{parameters: e.shaped(manifest.Fields{
+			"name": c.Name, "nameNormalized": normalise(c.Name), "server": c.Server, "project": "",
+			"metadata": manifest.Fields{"labels": fieldsOf(c.Labels), "annotations": fieldsOf(c.Annotations)},
+		}), sources: []valueSource{e.sourceAt(at.Field("values"))}}
+		if !areKnown {
+			r.standIn = &c
+		}
+		if err := e.addValues(r.parameters, g.Values); err != nil {
+			return nil, err
+		}
+		rows = append(rows, r)
+	}
+	if g.FlatList && len(rows) > 0 {
+		return []row{{parameters: manifest.Fields{"clusters": lists.Map(rows, func(r row) tree.Value { return r.parameters })}, standIn: rows[0].standIn}}, nil
+	}
+	return rows, nil
+}
+
+var metadataUse = document.Pattern(`metadata\.(labels|annotations)(?:\.([\w./-]+)| +\\"([^\\]+)\\")`)
+
+// withMetadata gives a stand-in the labels that the selector asks for, and a value for all others that the set reads.
+func (e *expansion) withMetadata(c unit.Cluster, selector metav1.LabelSelector) unit.Cluster {
+	c.Labels, c.Annotations = map[string]string{}, map[string]string{}
+	for _, use := range metadataUse().FindAllStringSubmatch(tree.JSON(kube.Peek(e.set)), -1) {
+		map[string]map[string]string{"labels": c.Labels, "annotations": c.Annotations}[use[1]][use[2]+use[3]] = c.Name
+	}
+	maps.Copy(c.Labels, selector.MatchLabels)
+	for _, expression := range selector.MatchExpressions {
+		if expression.Operator == metav1.LabelSelectorOpIn && len(expression.Values) > 0 {
+			c.Labels[expression.Key] = expression.Values[0]
+		}
+	}
+	return c
+}
+
+// clustersNamedIn returns the clusters for which some rows of a merge have settings.
+func clustersNamedIn(rows []row, mergeKeys []string) (clusters []unit.Cluster) {
+	for _, r := range rows {
+		for _, key := range mergeKeys {
+			switch value := tree.String(r.parameters, key); {
+			case value == "":
+			case key == "name" || key == "nameNormalized":
+				clusters = append(clusters, unit.Cluster{Name: value, Server: AddressOf(value)})
+			case key == "server":
+				clusters = append(clusters, unit.Cluster{Name: cmp.Or(phrase.When(value == inCluster.Server, inCluster.Name), normalise(path.Base(value))), Server: value})
+			}
+		}
+	}
+	return clusters
+}
+
+func fieldsOf(pairs map[string]string) manifest.Fields {
+	fields := manifest.Fields{}
+	for key, value := range pairs {
+		fields[key] = value
+	}
+	return fields
+}

@@ -1,0 +1,198 @@
+package argocd
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/helm"
+	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+type setSpec struct {
+	Generators        []tree.Value
+	Template          manifest.Fields
+	TemplatePatch     string
+	GoTemplate        bool
+	GoTemplateOptions []string
+	SyncPolicy        struct {
+		PreserveResourcesOnDeletion bool
+		ApplicationsSync            string
+	}
+
+	ApplyNestedSelectors, PreservedFields, Strategy strict.NoEffect
+	IgnoreApplicationDifferences                    strict.Harmless
+}
+
+// expansion turns one ApplicationSet into its Applications.
+type expansion struct {
+	Installation
+	set  *manifest.Object
+	spec setSpec
+	// templates is nil unless the set uses Go templates.
+	templates *helm.Templates
+	unread    []strict.Unread
+	// inputs are the files that generators read.
+	inputs []string
+}
+
+// unseenError is a generator that kdiff cannot run.
+type unseenError struct {
+	reason  string
+	missing []manifest.Remote
+}
+
+func (e unseenError) Error() string { return e.reason }
+
+// expand also gives a definition for the set itself, if some of it cannot be expanded.
+func expand(set *manifest.Object, in Installation) (definitions []*unit.Definition) {
+	e := &expansion{Installation: in, set: set}
+	e.spec, e.unread = strict.Decode[setSpec](kube.Peek(set), tree.Path("spec"))
+	if e.spec.GoTemplate {
+		var err error
+		if e.templates, err = helm.NewTemplates(in.Context, templateFunctions, e.spec.GoTemplateOptions); err != nil {
+			return e.ownDefinition(e.failure(tree.Path("spec", "goTemplateOptions"), err))
+		}
+	}
+	var apps []*application
+	var rest render.Result
+	for i, written := range e.spec.Generators {
+		at := tree.Path("spec", "generators").Item(i)
+		generated, err := e.applications(written, at)
+		if unseen, ok := errors.AsType[unseenError](err); ok {
+			rest.Add(e.omitted(at, unseen))
+		} else if err != nil {
+			return e.ownDefinition(e.failure(at, err))
+		}
+		apps = append(apps, generated...)
+	}
+	unread := strict.Omissions(set, e.unread)
+	for _, same := range lists.GroupBy(apps, func(app *application) string { return app.object.Name }) {
+		if len(same) > 1 && !slices.ContainsFunc(same, func(app *application) bool { return app.standIn != nil }) {
+			return e.ownDefinition(e.failure(tree.Path("spec", "template", "metadata", "name"), errors.New("it gives two Applications the name "+same[0].object.Name)))
+		}
+		same[0].unread = append(same[0].unread, unread...)
+		definition := same[0].definition()
+		definition.Generator, definition.Inputs = set, []*manifest.Object{set}
+		definitions = append(definitions, definition)
+	}
+	if len(rest.Omissions) > 0 {
+		definitions = append(definitions, e.ownDefinition(rest)...)
+	}
+	return definitions
+}
+
+func (e *expansion) ownDefinition(result render.Result) []*unit.Definition {
+	return []*unit.Definition{{Object: e.set, Generator: e.set, On: func(*unit.Builder) *unit.Unit {
+		u := unit.Fixed("", result)
+		u.Delivery, u.Inputs = manifest.Delivery{Applier: manifest.ArgoCD}, e.inputs
+		return u
+	}}}
+}
+
+func (e *expansion) failure(at manifest.Path, err error) render.Result {
+	result := render.SyncFailure(e.set.Source.Locate(at), "the ApplicationSet "+e.set.Name+" cannot be expanded: "+err.Error(), "mend its generators or its template")
+	if len(e.Clusters()) == 0 && bytes.Contains(e.set.Text, []byte("clusters")) {
+		result.Faults[0].Doubt = "the real clusters differ from the stand-in"
+	}
+	return result
+}
+
+func (e *expansion) omitted(at manifest.Path, unseen unseenError) render.Result {
+	return render.Omitted(render.Omission{
+		Subject: fmt.Sprintf("what %s of the ApplicationSet %s gives", at[1:], e.set.Name),
+		Content: render.Digest(append(lists.Map(e.inputs, e.Builder.Tree.ForDigest),
+			document.Encode([]tree.Value{tree.Lookup(kube.Peek(e.set), at), e.spec.Template, e.spec.TemplatePatch}))...),
+		Reason: unseen.reason, Fix: "run argocd appset generate for both revisions, and compare the output with kdiff OLD NEW",
+		Missing: unseen.missing, Kind: manifest.NoSource, Location: e.set.Source.Locate(at),
+	})
+}
+
+// applications runs one of the set's own generators, whose template wins over the set's.
+func (e *expansion) applications(written tree.Value, at manifest.Path) (apps []*application, err error) {
+	rows, err := e.generate(written, at, nil)
+	if err != nil {
+		return nil, err
+	}
+	template := e.spec.Template
+	for kind := range tree.Map(written) {
+		if own := tree.Map(written, kind, "template"); own != nil {
+			template = tree.Map(mergePatch(template, withoutEmpty(own)))
+		}
+	}
+	for _, r := range rows {
+		fields, err := e.applicationFields(template, r)
+		if err != nil {
+			return nil, err
+		}
+		object := render.FromFields(fields, func(at manifest.Path) manifest.Location { return e.locate(template, fields, r, at) })
+		apps = append(apps, readApplication(object, e.Clusters, r.standIn))
+	}
+	return apps, nil
+}
+
+// withoutEmpty drops the blanks that the CRD makes a generator's template spell out.
+func withoutEmpty(fields manifest.Fields) manifest.Fields {
+	kept := manifest.Fields{}
+	for key, value := range fields {
+		if below := tree.Map(value); below != nil {
+			value = withoutEmpty(below)
+		}
+		if !slices.Contains([]string{`""`, "{}", "[]", "null"}, tree.JSON(value)) {
+			kept[key] = value
+		}
+	}
+	return kept
+}
+
+func (e *expansion) applicationFields(template manifest.Fields, r row) (manifest.Fields, error) {
+	filled, err := e.fillIn(template, r.parameters)
+	if err != nil {
+		return nil, err
+	}
+	if e.spec.TemplatePatch != "" {
+		text, err := e.fill(e.spec.TemplatePatch, r.parameters)
+		if err != nil {
+			return nil, err
+		}
+		project := tree.Get(filled, "spec", "project")
+		for _, d := range document.Split("", []byte(text)).Documents {
+			patch, fault := d.Value()
+			if fault != nil || patch != nil && tree.Map(patch) == nil {
+				return nil, errors.New("its templatePatch does not give a map in YAML")
+			} else if patch != nil {
+				filled = tree.With(tree.Map(mergePatch(filled, patch)), tree.Path("spec", "project"), project)
+			}
+		}
+	}
+	fields := tree.With(tree.Map(filled), tree.Path("metadata", "namespace"), e.set.Namespace)
+	fields["apiVersion"], fields["kind"] = e.set.APIVersion, kube.ArgoApplication.Kind
+	if !e.spec.SyncPolicy.PreserveResourcesOnDeletion && len(tree.List(fields, "metadata", "finalizers")) == 0 {
+		fields = tree.With(fields, tree.Path("metadata", "finalizers"), []tree.Value{resourcesFinalizer})
+	}
+	return fields, nil
+}
+
+// locate gives the generator's line for a value that is all one parameter, and else the template's.
+func (e *expansion) locate(template, fields manifest.Fields, r row, at manifest.Path) manifest.Location {
+	written, isWritten := tree.At(template, at)
+	if value := tree.String(tree.Lookup(fields, at)); value != "" && value != tree.String(written) {
+		for _, from := range r.sources {
+			if found, isFound := document.Search(from.value, func(text string) bool { return text == value }); isFound {
+				return from.locate(found)
+			}
+		}
+	}
+	if !isWritten && e.spec.TemplatePatch != "" && tree.Has(fields, at) {
+		return e.set.Source.Locate(tree.Path("spec", "templatePatch"))
+	}
+	return e.set.Source.Locate(append(tree.Path("spec", "template"), at...))
+}

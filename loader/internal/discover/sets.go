@@ -1,0 +1,53 @@
+package discover
+
+import (
+	"slices"
+
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// setKey is equal for the candidates of one ApplicationSet, on either side, and empty for all others.
+func (m *candidate) setKey() string {
+	if m.definition == nil || m.definition.Generator == nil {
+		return ""
+	}
+	return m.root + "\x00" + m.definition.Generator.Namespace + "/" + m.definition.Generator.Name
+}
+
+// isRestOfSet reports whether a candidate stands for the part of an ApplicationSet that cannot be expanded.
+func (m *candidate) isRestOfSet() bool {
+	return m.definition != nil && m.definition.Generator == m.definition.Object
+}
+
+// shareStandIns expands each set for the clusters that either side names. A cluster that gets or loses
+// settings of its own is there on both sides.
+func (c *comparison) shareStandIns() {
+	hasStandIn := func(m *candidate) bool { return m.definition.StandIn != nil }
+	for _, set := range lists.GroupBy(lists.Filter(slices.Concat(c.before.defined, c.after.defined), hasStandIn), (*candidate).setKey) {
+		byName := lists.GroupBy(set, func(m *candidate) string { return m.definition.StandIn.Name })
+		all := lists.Map(byName, func(same []*candidate) unit.Cluster { return *same[0].definition.StandIn })
+		for _, apps := range lists.GroupBy(set, func(m *candidate) *side { return m.side }) {
+			if m := apps[0]; len(lists.GroupBy(apps, func(m *candidate) string { return m.definition.StandIn.Name })) < len(all) {
+				m.side.addDefinitions(m.side.finderFor(m.parent).definitionsIn([]*manifest.Object{m.definition.Generator}, all...), m.parent)
+			}
+		}
+	}
+}
+
+// keepUnexpanded takes over the Applications of the sets that the change keeps from being expanded,
+// so that they do not count as deleted.
+func (s *side) keepUnexpanded(before *side) {
+	unexpanded := map[string]*candidate{}
+	for _, m := range lists.Filter(s.defined, (*candidate).isRestOfSet) {
+		if !before.seen[m.key] || s.comparison.renderAlone(m).Failed {
+			unexpanded[m.setKey()] = m
+		}
+	}
+	for _, m := range before.defined {
+		if rest := unexpanded[m.setKey()]; rest != nil && !s.seen[m.key] {
+			s.addDefinitions([]*unit.Definition{m.definition}, rest.parent)
+		}
+	}
+}

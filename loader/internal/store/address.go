@@ -1,0 +1,58 @@
+package store
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/kdiff/kdiff/internal/versions"
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+var (
+	password = document.Pattern(`(?i)^((?:https?|oci)://)[^/]*@|^(\w+://[^/:@]*):[^/]*(@)`)
+	// location matches an address in any of git's forms, and gives its host and its path.
+	location = document.Pattern(`^(?:[\w+]+://)?(?:[^/@]*@)?([^/:]+)(?::\d+)?[:/]+(.*?)(?:\.git)?/*$`)
+)
+
+// withoutCredentials keeps the user of an ssh address, which is needed and is no secret.
+func withoutCredentials(address string) string {
+	address, _, _ = strings.Cut(strings.TrimSpace(address), "?")
+	return strings.TrimRight(password().ReplaceAllString(address, "$1$2$3"), "/")
+}
+
+// ChartIn names a chart of a repository. A repository without a scheme is an OCI registry.
+func ChartIn(repository, name, version string) manifest.Remote {
+	isAlias := strings.HasPrefix(repository, "@") || strings.HasPrefix(repository, "alias:")
+	if repository != "" && !isAlias && !strings.Contains(repository, "://") {
+		repository = "oci://" + repository
+	}
+	repository = withoutCredentials(repository)
+	if folder, base := path.Split(name); folder != "" && strings.HasPrefix(repository, "oci://") {
+		repository, name = repository+"/"+strings.Trim(folder, "/"), base
+	}
+	return manifest.Remote{Type: manifest.RemoteChart, Repository: repository, Name: name, Version: version}
+}
+
+// ChartAtURL names the chart that an oci:// address leads to.
+func ChartAtURL(address, version, digest string) manifest.Remote {
+	repository, name := path.Split(strings.TrimRight(address, "/"))
+	// A registry allows no plus in a tag, so Helm writes an underscore for it.
+	if plus := strings.Replace(version, "_", "+", 1); versions.IsExact(plus) {
+		version = plus
+	}
+	remote := ChartIn(repository, name, version)
+	remote.Digest = digest
+	return remote
+}
+
+// RevisionOf names a revision of a git repository.
+func RevisionOf(repository, ref string) manifest.Remote {
+	return manifest.Remote{Type: manifest.RemoteGit, Repository: withoutCredentials(repository), Ref: cmp.Or(ref, "HEAD")}
+}
+
+// Identity is equal for the addresses of one repository, whatever their protocol.
+func Identity(address string) string {
+	return strings.ToLower(location().ReplaceAllString(strings.TrimSpace(address), "$1/$2"))
+}

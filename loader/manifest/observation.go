@@ -1,0 +1,29 @@
+package manifest
+
+// Observation is something that rendering a target showed.
+type Observation struct {
+	Kind ObservationKind
+	// Message holds no line number, since fingerprints cover it.
+	Message  string
+	Fix      string
+	Location Location
+	// Doubt, if set, completes "unless", and says why the observation may be wrong.
+	Doubt string
+}
+
+// ObservationKind says what an Observation is about.
+type ObservationKind string
+
+// The kinds of observations. The first three are whole sentences, with no Fix or Location.
+const (
+	// Notice is a remark about the run.
+	Notice ObservationKind = "notice"
+	// Assumption is a guess that the target's objects rest on.
+	Assumption ObservationKind = "assumption"
+	// Incomplete is an Assumption that may have left fields empty, so the server may well accept what looks invalid.
+	Incomplete ObservationKind = "incomplete"
+	// SyncFails is a failure of Flux, Argo CD or Helm itself.
+	SyncFails ObservationKind = "sync-fails"
+	// ValueUnused is a value that the chart passes over.
+	ValueUnused ObservationKind = "value-unused"
+)

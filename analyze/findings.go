@@ -30,7 +30,6 @@ type occurrence struct {
 	// accepted says that the config lists its fingerprint.
 	accepted    bool
 	hasCommands bool
-	needsPull   bool
 }
 
 // origin is equal for the findings that one line causes in several targets.
@@ -39,6 +38,7 @@ type origin struct {
 	severity           Severity
 	at, subject, cause manifest.Location
 	evidence           string
+	needsPull          bool
 }
 
 // findings filters what the rules found, merges it across targets, and puts the worst first.
@@ -52,7 +52,7 @@ func (a *analysis) findings(found []rules.Finding) (open, accepted []Finding) {
 		case len(group) == 0:
 		case slices.ContainsFunc(group, func(o occurrence) bool { return o.accepted }):
 			accepted = append(accepted, a.merge(group))
-		case group[0].needsPull:
+		case group[0].origin.needsPull:
 			unpulled = append(unpulled, a.merge(group))
 		default:
 			open = append(open, a.merge(group))
@@ -82,7 +82,7 @@ func (a *analysis) occurrence(f rules.Finding) occurrence {
 		target = f.Target.Name
 	}
 	evidence := a.evidence(f, a.redactor.Values)
-	o := occurrence{needsPull: f.NeedsPull, Finding: Finding{
+	o := occurrence{Finding: Finding{
 		Rule: RuleID(f.Rule), Severity: cmp.Or(a.options.Severities[RuleID(f.Rule)], Severity(f.Severity)),
 		Fingerprint: fingerprint.Of(string(f.Rule), id, evidence, f.CausedBy.ID),
 		Message:     a.line(f.Message), Targets: []string{target},
@@ -98,7 +98,7 @@ func (a *analysis) occurrence(f rules.Finding) occurrence {
 		}
 	}
 	o.accepted = len(a.options.Accept) > 0 && (slices.Contains(a.options.Accept, o.Fingerprint) || a.acceptedUnredacted(f))
-	o.origin = origin{rule: o.Rule, severity: o.Severity}
+	o.origin = origin{rule: o.Rule, severity: o.Severity, needsPull: f.NeedsPull}
 	if len(a.Targets) > 1 {
 		if o.origin.evidence = tree.JSON(evidence); !f.SameEverywhere {
 			o.origin.at, o.origin.subject, o.origin.cause = o.Location, f.Subject.At(nil).Locate(), f.CausedBy.At(nil).Locate()

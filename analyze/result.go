@@ -27,8 +27,9 @@ type Result struct {
 	Accepted []Finding `json:"accepted"`
 	// Problems are the input that could not be read. With any, the rest is incomplete.
 	Problems []manifest.Problem `json:"problems"`
-	// Missing is what kdiff pull would get for the parts that were left out.
-	Missing []manifest.Remote `json:"missing"`
+	// Missing is what kdiff pull would get for the parts that were left out. It is nil only in a result read from
+	// a report that had no such list.
+	Missing []manifest.Remote `json:"missing,omitzero"`
 	// Notices are remarks about the run itself.
 	Notices []string `json:"notices"`
 	// Plan is set by Upgrade.

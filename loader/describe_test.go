@@ -48,6 +48,12 @@ func describe(change *manifest.Change, err error) string {
 		for _, gap := range target.Gaps {
 			fmt.Fprintf(&out, "  gap at %s: %s; %s\n", place(gap.Location), gap.Message, gap.Fix)
 		}
+		for _, remote := range target.Missing {
+			fmt.Fprintf(&out, "  missing %s\n", remote)
+		}
+		for _, o := range target.Observations {
+			fmt.Fprintf(&out, "  %s%s: %s%s%s\n", o.Kind, after(" at ", place(o.Location)), o.Message, after(", unless ", o.Doubt), after("; ", o.Fix))
+		}
 	}
 	for _, problem := range change.Problems {
 		fmt.Fprintf(&out, "problem at %s: %s\n", place(problem.Location), problem.Message)
@@ -58,8 +64,7 @@ func describe(change *manifest.Change, err error) string {
 func describeDelivery(delivery manifest.Delivery) string {
 	words := []string{string(delivery.Applier)}
 	for field, value := range reflect.ValueOf(delivery).Fields() {
-		// ClientSide depends on the version of helm that is installed.
-		if value.Kind() == reflect.Bool && value.Bool() && field.Name != "ClientSide" {
+		if value.Kind() == reflect.Bool && value.Bool() {
 			words = append(words, field.Name)
 		}
 	}
@@ -67,6 +72,13 @@ func describeDelivery(delivery manifest.Delivery) string {
 		return ""
 	}
 	return " [" + strings.Join(words, " ") + "]"
+}
+
+func after(lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return lead + text
 }
 
 func nameOf(object *manifest.Object) string {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kdiff/kdiff/loader"
 )
@@ -126,11 +127,11 @@ func (r repository) renderAll() map[string]string {
 func parseOptions(t *testing.T, repo repository, text string) (options loader.Options, paths []string) {
 	for line := range strings.Lines(text) {
 		switch words := strings.Fields(line); words[0] {
-		case "helm":
-			if _, err := exec.LookPath("helm"); err != nil {
-				t.Skip("helm is not on PATH")
-			}
-			options.EnableHelm = true
+		case "charts":
+			options.Charts = []string{repo.path(words[1])}
+		case "cluster":
+			labels, _ := labels.ConvertSelectorToLabelsMap(strings.Join(words[2:], ","))
+			options.Clusters = append(options.Clusters, loader.Cluster{Name: words[1], Labels: labels})
 		case "kube-version":
 			options.KubeVersion = words[1]
 		case "values":

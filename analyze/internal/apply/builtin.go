@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -39,7 +40,8 @@ func (b builtIn) assumption() string {
 var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme.Scheme) })
 
 func (b builtIn) typeConverter() managedfields.TypeConverter {
-	if scheme.Scheme.Recognizes(b.modelled) {
+	// Helm adds CRDs to the scheme when it is linked in, but client-go has no merge schema for them.
+	if scheme.Scheme.Recognizes(b.modelled) && b.modelled.Group != kube.CRD.Group {
 		return builtInTypes()
 	}
 	// CRDs and APIServices have no lists that merge, outside metadata and status.

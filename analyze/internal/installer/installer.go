@@ -40,7 +40,13 @@ func Changes(e *model.Edit) []model.Change {
 
 // IsFollowed reports whether the loader has looked into what an object installs.
 func IsFollowed(in *model.Target, o model.Object) bool {
-	return slices.Contains(in.Followed, o.Manifest) || o.Edit != nil && len(o.Edit.Defines) > 0
+	if slices.Contains(in.Followed, o.Manifest) || o.Edit != nil && len(o.Edit.Defines) > 0 {
+		return true
+	}
+	// A component often puts one source into every namespace, whether or not a release there uses it.
+	return o.ID.Group == fluxSources && slices.ContainsFunc(in.OfKind(o.ID.GroupKind), func(twin model.Object) bool {
+		return twin.Edit != nil && len(twin.Edit.Defines) > 0 && twin.ID.Name == o.ID.Name && twin.At(nil).Locate() == o.At(nil).Locate()
+	})
 }
 
 // ValuesUsers maps each ConfigMap and Secret to an unchanged HelmRelease that takes values from it.

@@ -104,6 +104,9 @@ func goTypeOf(gvk schema.GroupVersionKind) reflect.Type {
 	case apiregistrationv1.SchemeGroupVersion.WithKind("APIService"):
 		return reflect.TypeFor[apiregistrationv1.APIService]()
 	}
+	if gvk.Group == apiextensionsv1.GroupName {
+		return nil // Helm adds this group's older version to the scheme when it is linked in.
+	}
 	return scheme.Scheme.AllKnownTypes()[gvk]
 }
 

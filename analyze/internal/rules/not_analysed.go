@@ -67,10 +67,14 @@ func aboutGap(gap manifest.Gap) Finding {
 	return f.saying("%s", gap.Message).withFix(remedy.Parse(gap.Fix))
 }
 
+func isAbsent(gap manifest.Gap) bool {
+	return gap.Kind == manifest.NotPulled || gap.Kind == manifest.NoSource
+}
+
 // blamedOnEdit makes an absent chart a finding about the edit that calls for it. Stored fingerprints are of that form.
 func blamedOnEdit(p *Pass, gap manifest.Gap) Finding {
 	f := aboutGap(gap)
-	if gap.Kind != manifest.NotPulled && gap.Kind != manifest.NoSource {
+	if !isAbsent(gap) && (gap.Kind != manifest.Unbuilt || !p.Target.Delivery.Controlled) {
 		return f
 	}
 	for _, e := range p.Target.DefinedBy {
@@ -140,16 +144,21 @@ func unseenInstallation(p *Pass, e *model.Edit) (Finding, bool) {
 
 // checkUnseenInUpgrade says only once that charts hide their objects, however many there are.
 func checkUnseenInUpgrade(p *UpgradePass) {
+	isUnseen, canBePulled := map[*manifest.Object]bool{}, false
 	for _, target := range p.Targets {
 		for _, gap := range target.Gaps {
-			p.Report(target, aboutGap(gap))
+			if target.Delivery.Controlled && isAbsent(gap) {
+				isUnseen[target.Definition], canBePulled = true, canBePulled || gap.Kind == manifest.NotPulled
+			} else {
+				p.Report(target, forUpgrade(aboutGap(gap)))
+			}
 		}
 	}
 	var first model.Object
 	var in *model.Target
 	others := -1
 	p.EachObject(func(target *model.Target, o model.Object) {
-		if installer.InstallsChart(o.ID.GroupKind) && !installer.IsFollowed(target, o) {
+		if installer.InstallsChart(o.ID.GroupKind) && (isUnseen[o.Manifest] || !installer.IsFollowed(target, o)) {
 			if others++; others == 0 {
 				first, in = o, target
 			}
@@ -157,8 +166,17 @@ func checkUnseenInUpgrade(p *UpgradePass) {
 	})
 	if first.Exists() {
 		command := fmt.Sprintf("helm get manifest RELEASE | kdiff upgrade --from %s --to %s -", p.Plan.From.Binary, p.Plan.To.Binary)
-		p.Report(in, Finding{Subject: first, At: first.At(nil)}.
+		f := Finding{Subject: first, At: first.At(nil), NeedsPull: canBePulled}.
 			saying("the objects that %s installs are not checked%s", first.ID, phrase.When(others > 0, ", nor those of "+phrase.Counted(others, "more chart"))).
-			advising("check what is installed:", remedy.Command(command)))
+			advising("check what is installed:", remedy.Command(command))
+		p.Report(in, forUpgrade(f))
 	}
+}
+
+// forUpgrade gives the form of kdiff pull that needs no change.
+func forUpgrade(f Finding) Finding {
+	if f.NeedsPull {
+		f.Fix = remedy.Say("run kdiff pull --all with the same paths")
+	}
+	return f
 }

@@ -145,7 +145,9 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 	case h.source.isGone:
 		return unit.Fixed("", h.source.failure(h.object, tree.Path("spec", cmp.Or(phrase.When(h.spec.ChartRef.Name != "", "chartRef"), "chart"))))
 	case h.values.failure.Failed:
-		return unit.Fixed("", h.values.failure)
+		// It differs whenever an input does, so that an edit to a release that is stuck is not passed over.
+		inputs := lists.Map(h.values.inputs, func(object *manifest.Object) string { return render.Digest(object.Text) })
+		return unit.Fixed("", h.values.failure).Adding([]tree.Value{release, inputs}, render.Result{})
 	case h.isFromFolder():
 		if u := builder.From(h.origin, release, func(root, dir string) *unit.Unit {
 			release := release
@@ -164,8 +166,11 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 	if strings.Contains(release.Remote.String(), "${") {
 		return h.unseen(release, "it is named by a variable whose value kdiff does not know", "define the variable in the repository")
 	}
+	if h.source.reference.Name == "" && release.Remote.Repository == "" {
+		return h.unseen(release, "the HelmRelease names no source", "give it a sourceRef or a chartRef")
+	}
 	if release.Remote.Repository == "" && (release.Remote.Name == "" || builder.Helm.Store.Chart(release.Remote) == nil) {
-		return h.unseen(release, "kdiff cannot tell where the "+h.source.String()+" gets it", "compare a folder that holds the source too")
+		return h.unseen(release, "kdiff cannot tell where the "+h.source.String()+" gets it", "compare a folder that holds the source too"+phrase.When(release.Remote.Name != "", ", or give the chart with --charts"))
 	}
 	return builder.Chart(release)
 }
@@ -173,7 +178,7 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 // unseen stands for a release whose chart could be anywhere.
 func (h helmRelease) unseen(release helm.Release, reason, fix string) *unit.Unit {
 	return unit.Fixed("", render.Omitted(render.Omission{
-		Subject: "the Helm chart " + cmp.Or(release.Remote.Name, h.chart.Chart, h.source.reference.Name), Part: "release " + release.Name, Version: h.chart.Version,
+		Subject: "the Helm chart " + cmp.Or(release.Remote.Name, h.chart.Chart, h.source.reference.Name, "of "+h.object.Name), Part: "release " + release.Name, Version: h.chart.Version,
 		Content: render.Digest(document.Encode([]tree.Value{release, h.source.reference, h.source.spec})),
 		Reason:  reason, Fix: fix, Kind: manifest.NoSource, Location: release.At(),
 	}))

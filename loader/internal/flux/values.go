@@ -57,6 +57,7 @@ func gatherValues(owner *manifest.Object, spec releaseSpec, finder unit.Finder) 
 			continue
 		case object != nil && at == nil:
 			fail("has no key " + key)
+			v.inputs = append(v.inputs, object)
 			continue
 		case object == nil || strings.HasPrefix(text, "ENC["):
 			if unknown = append(unknown, "the "+name); reference.TargetPath == "" || reference.Optional && object == nil {

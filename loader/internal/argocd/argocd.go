@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -13,9 +14,11 @@ import (
 // Group is the API group of Applications.
 const Group = "argoproj.io"
 
+var applicationKind = document.Pattern(`kind["']? *:\s*["']?Application`)
+
 // MayHoldDefinitions reports whether a file may have an object that Read takes.
 func MayHoldDefinitions(text []byte) bool {
-	return bytes.Contains(text, []byte(Group+"/v1")) && bytes.Contains(text, []byte("Application"))
+	return bytes.Contains(text, []byte(Group+"/v1")) && applicationKind().Match(text)
 }
 
 // Installation is what an Argo CD has beside the object at hand.

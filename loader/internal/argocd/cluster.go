@@ -141,3 +141,19 @@ func fieldsOf(pairs map[string]string) manifest.Fields {
 	}
 	return fields
 }
+
+// ClusterSelectors gives the selectors of an ApplicationSet's cluster generators as text.
+func ClusterSelectors(set *manifest.Object) string {
+	var selectors []string
+	var visit func(generators []tree.Value)
+	visit = func(generators []tree.Value) {
+		for _, generator := range generators {
+			if clusters, isSet := tree.At(generator, tree.Path("clusters")); isSet {
+				selectors = append(selectors, tree.JSON([]tree.Value{tree.Get(clusters, "selector"), tree.Get(generator, "selector")}))
+			}
+			visit(slices.Concat(tree.List(generator, "matrix", "generators"), tree.List(generator, "merge", "generators")))
+		}
+	}
+	visit(tree.List(kube.Peek(set), "spec", "generators"))
+	return strings.Join(selectors, "\n")
+}

@@ -2,14 +2,13 @@ package argocd
 
 import (
 	"bytes"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/strict"
@@ -19,26 +18,30 @@ import (
 type directory struct {
 	Recurse                bool
 	Include, Exclude       string
-	Jsonnet                tree.Value
+	Jsonnet                jsonnetOptions
 	DisableExtensionFilter strict.NotModelled
 }
 
 // skipMark makes Argo CD pass over a file.
 const skipMark = "+argocd:skip-file-rendering"
 
-func (app *application) directory(builder *unit.Builder, s source, dir string) *unit.Unit {
+func (app *application) directory(builder *unit.Builder, s source, root, dir string) *unit.Unit {
 	names := lists.Filter(builder.Tree.List(dir), func(name string) bool {
 		d, inner := s.Directory, files.Relative(dir, name)
-		isSource := files.HasManifestExtension(name) || path.Ext(name) == ".jsonnet"
+		isSource := files.HasManifestExtension(name) || isJsonnet(name)
 		return isSource && (d.Recurse || files.Parent(name) == dir) && (d.Include == "" || matches(d.Include, inner)) && !matches(d.Exclude, inner)
 	})
-	if slices.ContainsFunc(names, func(name string) bool { return path.Ext(name) == ".jsonnet" }) {
-		return app.opaque(builder, s, dir, "the Jsonnet in "+s.Path, "kdiff does not evaluate it")
-	}
 	u := builder.Files(dir, names)
-	u.Render = func(render.Setting) (result render.Result) {
+	if programs := lists.Filter(names, isJsonnet); len(programs) > 0 {
+		u.Inputs = append(u.Inputs, newImporter(builder.Tree, s, root, dir).inputs(programs)...)
+		u.Settings = render.Digest(document.Encode([]tree.Value{s.Directory.Jsonnet, app.object.Name}))
+	}
+	u.Render = func(setting render.Setting) (result render.Result) {
 		for _, name := range names {
-			if !bytes.Contains(builder.Tree.Peek(name), []byte(skipMark)) {
+			switch {
+			case isJsonnet(name):
+				result.Add(app.evaluate(setting.Context, s, newImporter(builder.Tree, s, root, dir), name))
+			case !bytes.Contains(builder.Tree.Peek(name), []byte(skipMark)):
 				result.Add(render.Found(builder.Tree, name))
 			}
 		}

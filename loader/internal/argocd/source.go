@@ -70,7 +70,7 @@ func (app *application) inFolder(builder *unit.Builder, s source, root, dir stri
 	isPlain := isSet(s.Directory)
 	switch {
 	case s.Plugin != nil:
-		return app.opaque(builder, s, dir, "the input of the Argo CD plugin in "+s.Path, "kdiff runs no plugins")
+		return app.plugin(builder, s, dir)
 	case isSet(s.Helm) && helm.IsChart(builder.Tree, dir):
 		return app.chart(builder, s, root, dir)
 	case !isPlain && builder.Kustomization(dir) != nil:
@@ -78,7 +78,7 @@ func (app *application) inFolder(builder *unit.Builder, s source, root, dir stri
 	case !isPlain && helm.IsChart(builder.Tree, dir):
 		return app.chart(builder, s, root, dir)
 	}
-	return app.directory(builder, s, dir)
+	return app.directory(builder, s, root, dir)
 }
 
 // withOverrides merges in the files by which a folder sets its own options, as Argo CD Image Updater writes them.
@@ -121,13 +121,14 @@ func mergePatch(base, patch tree.Value) tree.Value {
 	return merged
 }
 
-// opaque stands for a folder that only another program can turn into objects.
-func (app *application) opaque(builder *unit.Builder, s source, dir, subject, reason string) *unit.Unit {
+// plugin stands for a folder that only another program can turn into objects.
+func (app *application) plugin(builder *unit.Builder, s source, dir string) *unit.Unit {
 	u, settings := builder.Files(dir, builder.Tree.List(dir)), document.Encode([]tree.Value{s.Plugin, tree.Get(tree.Lookup(kube.Peek(app.object), s.at), "directory")})
 	inputs := u.Inputs
 	u.Settings, u.Render = render.Digest(settings), func(render.Setting) render.Result {
 		return render.Omitted(render.Omission{
-			Subject: subject, Content: render.Digest(append(lists.Map(inputs, builder.Tree.ForDigest), settings)...), Reason: reason, Location: app.object.Source.Locate(s.at),
+			Subject: "the input of the Argo CD plugin in " + s.Path, Content: render.Digest(append(lists.Map(inputs, builder.Tree.ForDigest), settings)...),
+			Reason: "kdiff runs no plugins", Location: app.object.Source.Locate(s.at),
 			Fix: "run argocd app manifests for both revisions, and compare the output with kdiff OLD NEW",
 		})
 	}

@@ -1,6 +1,9 @@
 package discover
 
 import (
+	"path"
+
+	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -82,4 +85,20 @@ func (m *candidate) atRevision() *candidate {
 	builder := *m.side.Builder
 	builder.AtRevision = true
 	return m.with(m.side, m.definition.On(&builder))
+}
+
+// start returns the root or the plain file from which a chain of definitions leads here.
+func (m *candidate) start() *candidate {
+	if m.parent == nil {
+		return m
+	}
+	return m.parent.start()
+}
+
+// ownFile is the kustomization or the Chart.yaml of a root, or the plain file itself.
+func (m *candidate) ownFile() string {
+	if m.isLoneChart {
+		return path.Join(m.Dir, helm.ChartFile)
+	}
+	return m.Inputs[0]
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/kube"
@@ -26,7 +27,7 @@ func (c *comparison) findDefinitions() {
 	}
 	c.after.Learn(origins)
 	parallel.Range(len(written), func(i int) { c.sides()[i].findBootstraps(written[i]) })
-	parallel.Each(c.sides(), (*side).findAppliedDefinitions)
+	c.findAppliedDefinitions()
 	c.shareStandIns()
 	c.after.keepUnexpanded(c.before)
 	c.before.keepUnreadable(c.after)
@@ -67,7 +68,43 @@ func (s *side) findBootstraps(written []*candidate) {
 
 // findAppliedDefinitions finds the definitions as they are applied. What applies one may also patch it, so they
 // are taken from rendered output, starting from what no definition applies or used to apply.
-func (s *side) findAppliedDefinitions() {
+func (c *comparison) findAppliedDefinitions() {
+	starts := parallel.Map(c.sides(), (*side).findStarts)
+	// A small root often applies a large one through a patched path, so the small ones go first and spare a build.
+	wave := func(m *candidate) int {
+		return bits.Len(uint(len(lists.Filter(m.Inputs, func(name string) bool { return m.side.definitionFiles[name] }))))
+	}
+	waves := lists.GroupBy(slices.Concat(starts...), wave)
+	slices.SortFunc(waves, func(a, b []*candidate) int { return wave(a[0]) - wave(b[0]) })
+	for _, members := range waves {
+		parallel.Each(c.sides(), func(s *side) {
+			applied := inputsOf(s.defined)
+			s.expand(lists.Filter(members, func(m *candidate) bool { return m.side == s && !applied.holdsStart(m) }))
+		})
+	}
+	c.before.dropAppliedStarts(starts[0], nil)
+	c.after.dropAppliedStarts(starts[1], inputsOf(c.before.defined))
+}
+
+// dropAppliedStarts forgets what was found from a start that another tree turns out to apply, or used to.
+func (s *side) dropAppliedStarts(starts []*candidate, appliedBefore fileSet) {
+	for _, start := range lists.Filter(starts, func(m *candidate) bool { return m.holdsDefinitions }) {
+		isOwn := func(m *candidate) bool { return m.start() == start }
+		isApplied := slices.ContainsFunc(s.defined, func(m *candidate) bool {
+			return m.Unit != nil && !isOwn(m) && slices.Contains(m.Inputs, start.ownFile())
+		})
+		wasStart := slices.ContainsFunc(s.comparison.before.defined, func(m *candidate) bool { return m.start().key == start.key })
+		if isApplied || appliedBefore.holdsStart(start) && !wasStart {
+			for _, m := range lists.Filter(s.defined, isOwn) {
+				delete(s.seen, m.key)
+			}
+			s.defined = slices.DeleteFunc(s.defined, isOwn)
+		}
+	}
+}
+
+// findStarts follows the bootstraps, and returns what else may be applied by hand and holds definitions.
+func (s *side) findStarts() []*candidate {
 	for _, m := range s.bootstraps {
 		byHand := &candidate{root: m.Dir}
 		if m.definition.IsBootstrap {
@@ -78,14 +115,14 @@ func (s *side) findAppliedDefinitions() {
 	}
 	appliedBefore := s.comparison.before.appliedAsWritten
 	starts := slices.DeleteFunc(slices.Clone(s.roots), func(root *candidate) bool {
-		return root.Label != "" || s.appliedAsWritten.holdsRoot(root) || appliedBefore.holdsRoot(root)
+		return root.Label != "" || !s.definitionFiles.holdsAny(root.Inputs) || s.appliedAsWritten.holdsStart(root) || appliedBefore.holdsStart(root)
 	})
 	for _, name := range slices.Sorted(maps.Keys(s.definitionFiles)) {
 		if !s.appliedAsWritten[name] && !appliedBefore[name] && s.isStandalone(name) && !s.isUnlisted(name) && !s.isDropped(name) {
 			starts = append(starts, s.plainFile(name))
 		}
 	}
-	s.expand(starts)
+	return starts
 }
 
 // plainFile returns the unit of one manifest that is applied by hand.

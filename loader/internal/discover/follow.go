@@ -8,6 +8,7 @@ import (
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/flux"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -38,7 +39,7 @@ func (c *comparison) newFollower(wanted []*pair) *follower {
 	return f
 }
 
-func (f *follower) installs(chart *candidate) bool { return f.installed.holdsRoot(chart) }
+func (f *follower) installs(chart *candidate) bool { return f.installed.holdsStart(chart) }
 
 // follow returns the targets that the definitions in some holders make, as far as the change touches them.
 func (f *follower) follow(holders []Target) (targets []Target) {
@@ -166,12 +167,16 @@ func (f *follower) isFresh(p *pair) bool {
 
 // withFollowed tells each target which of its objects were read through.
 func (c *comparison) withFollowed(targets []Target) []Target {
-	isRead := map[kube.ID]bool{}
+	isRead, oldSets := map[kube.ID]bool{}, map[string]*manifest.Object{}
+	for _, m := range c.before.defined {
+		oldSets[m.setKey()] = m.definition.Generator
+	}
 	for _, m := range c.after.defined {
-		id := kube.IDOf(cmp.Or(m.definition.Generator, m.definition.Object))
+		id, old := kube.IDOf(cmp.Or(m.definition.Generator, m.definition.Object)), oldSets[m.setKey()]
 		// Every selector takes a stand-in, so an edit to one would not show.
+		isGuess := m.definition.StandIn != nil && old != nil && argocd.ClusterSelectors(old) != argocd.ClusterSelectors(m.definition.Generator)
 		known, isListed := isRead[id]
-		isRead[id] = (known || !isListed) && m.Unit != nil && m.definition.StandIn == nil
+		isRead[id] = (known || !isListed) && m.Unit != nil && !isGuess
 	}
 	for i := 0; i < len(targets) && !c.AsWritten; i++ {
 		targets[i].Followed = lists.Filter(targets[i].New.Objects, func(object *manifest.Object) bool {

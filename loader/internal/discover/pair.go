@@ -62,9 +62,9 @@ func match(olds, news []*candidate, keys ...func(*candidate) string) (pairs []*p
 func (c *comparison) pairUnits() []*pair {
 	oldApplied, newApplied := inputsOf(c.before.defined), inputsOf(c.after.defined)
 	// A folder that no definition applies any more is not applied by hand instead.
-	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldApplied.holdsRoot))
+	olds := slices.Concat(c.before.defined, slices.DeleteFunc(slices.Clone(c.before.roots), oldApplied.holdsStart))
 	news := slices.Concat(c.after.defined, slices.DeleteFunc(slices.Clone(c.after.roots), func(m *candidate) bool {
-		return newApplied.holdsRoot(m) || oldApplied.holdsRoot(m)
+		return newApplied.holdsStart(m) || oldApplied.holdsStart(m)
 	}))
 	pairs, olds, news := match(olds, news,
 		func(m *candidate) string { return m.key },

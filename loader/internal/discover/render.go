@@ -1,11 +1,11 @@
 package discover
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/render"
 )
@@ -51,22 +51,31 @@ func (c *comparison) settingFor(m *candidate, name string) render.Setting {
 	return render.Setting{Context: c.ctx, KubeVersion: version, CustomAPIs: func(group string) []string { return c.customAPIs(m, crds, group) }}
 }
 
+// leftOut are the parts that each side of a pair is rendered without.
+type leftOut struct{ old, new []string }
+
 // renderSide gives one side of a pair, which may be nil.
-func (c *comparison) renderSide(p *pair, m *candidate, without []string) render.Result {
+func (c *comparison) renderSide(p *pair, m *candidate, without leftOut) render.Result {
 	switch {
 	case m == nil:
 		return render.Result{}
 	case !m.HasCharts:
 		return c.renderAlone(m)
-	case m.holdsDefinitions && len(without) == 0:
+	case m.holdsDefinitions && len(without.old)+len(without.new) == 0:
 		if result := c.renderAlone(m); len(result.Releases) == 0 && !result.Failed {
 			return result
 		}
 	}
-	return c.results.Get(resultKey{side: m.side, pair: p, without: strings.Join(without, "\n")}, func() render.Result {
+	if m == p.old {
+		without.new = nil
+	}
+	return c.results.Get(resultKey{side: m.side, pair: p, without: fmt.Sprintf("%q", without)}, func() render.Result {
 		setting := c.settingFor(m, p.name)
-		setting.IsOld, setting.Without = m == p.old, without
-		if m != p.old && p.old != nil {
+		setting.IsOld, setting.Without = m == p.old, without.new
+		if setting.IsOld {
+			setting.Without = without.old
+		}
+		if !setting.IsOld && p.old != nil {
 			setting.Before = func() render.Result { return c.renderSide(p, p.old, without) }
 		}
 		return m.Render(setting)
@@ -75,13 +84,13 @@ func (c *comparison) renderSide(p *pair, m *candidate, without []string) render.
 
 // renderEvenly leaves out of both sides what one of them cannot render, so that it is neither created nor deleted.
 func (c *comparison) renderEvenly(p *pair, target *Target) {
-	var without []string
+	var without leftOut
 	for range maxRounds {
-		lacking := slices.Concat(target.Old.Lacking(target.New), target.New.Lacking(target.Old))
-		if len(lacking) == 0 {
+		onlyOld, onlyNew := target.Old.Lacking(target.New), target.New.Lacking(target.Old)
+		if len(onlyOld)+len(onlyNew) == 0 {
 			return
 		}
-		without = lists.Distinct(append(without, lacking...))
+		without = leftOut{append(without.old, onlyOld...), append(without.new, onlyNew...)}
 		target.Old, target.New = c.renderSide(p, p.old, without), c.renderSide(p, p.new, without)
 	}
 }
@@ -92,9 +101,9 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 	// The old sides go first, since a chart's new side waits for its old one.
 	parallel.Range(2*len(pairs), func(i int) {
 		if p := pairs[i%len(pairs)]; i < len(pairs) {
-			targets[i].Old = c.renderSide(p, p.old, nil)
+			targets[i].Old = c.renderSide(p, p.old, leftOut{})
 		} else {
-			targets[i-len(pairs)].New = c.renderSide(p, p.new, nil)
+			targets[i-len(pairs)].New = c.renderSide(p, p.new, leftOut{})
 		}
 		c.Progress(int(done.Add(1))/2, len(pairs))
 	})

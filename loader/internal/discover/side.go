@@ -172,13 +172,5 @@ func (c fileSet) holdsAny(names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return c[name] })
 }
 
-// holdsRoot reports whether the set has the file that makes a folder a root.
-func (c fileSet) holdsRoot(root *candidate) bool {
-	if len(c) == 0 {
-		return false
-	}
-	if k := root.side.Kustomization(root.Dir); k != nil {
-		return c[k.Files[0]]
-	}
-	return c[path.Join(root.Dir, helm.ChartFile)]
-}
+// holdsStart reports whether the set has the file that makes a root, or a plain file, what it is.
+func (c fileSet) holdsStart(m *candidate) bool { return len(c) > 0 && c[m.ownFile()] }

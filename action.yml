@@ -14,7 +14,7 @@ inputs:
   sarif-file:
     description: A file to write SARIF to.
   args:
-    description: Further flags, one on each line, such as --enable-helm or --report=markdown=comment.md.
+    description: Further flags, one on each line, such as --charts=vendor or --report=markdown=comment.md.
   binary:
     description: The path of a kdiff to use. By default the action builds its own.
 outputs:

@@ -32,6 +32,7 @@ func TestScripts(t *testing.T) {
 				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
 			}
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Setenv("KDIFF_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			return os.CopyFS(filepath.Join(env.WorkDir, "example"), os.DirFS(example))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -53,6 +54,7 @@ func TestScripts(t *testing.T) {
 				}
 				ts.Setenv(args[0], match[1])
 			},
+			"serve": serve,
 			// expand FROM TO copies a file with its variables filled in.
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))

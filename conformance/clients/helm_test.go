@@ -93,7 +93,7 @@ func TestHelmUpgradeAgrees(t *testing.T) {
 				case uid() == "":
 					actual = deleted
 				}
-				if said := foretold(verdict(t, before, after, "--enable-helm", "--applier", applier)); actual != tc.want || said != tc.want {
+				if said := foretold(verdict(t, before, after, "--applier", applier)); actual != tc.want || said != tc.want {
 					t.Errorf("helm: %s, kdiff: %s, want %s", actual, said, tc.want)
 				}
 			})

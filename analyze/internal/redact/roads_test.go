@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,9 +26,6 @@ func TestNoRoadLeadsASecretIntoAReport(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, err := exec.LookPath("helm"); err != nil && strings.Contains(road, "chart-") {
-				t.Skip("helm is not on PATH")
-			}
 			for seed := range uint64(12) {
 				random := rand.New(rand.NewPCG(seed, 11))
 				values := []string{planted(random), planted(random)}
@@ -40,7 +36,7 @@ func TestNoRoadLeadsASecretIntoAReport(t *testing.T) {
 				case 3:
 					damage(sides[1], random)
 				}
-				text, objects := everythingShown(t, sides, strings.Contains(road, "chart-"))
+				text, objects := everythingShown(t, sides)
 				if objects == 0 && seed%4 != 3 {
 					t.Errorf("seed %d: the change was not seen:\n%s", seed, text)
 				}
@@ -72,14 +68,14 @@ func damage(archive *txtar.Archive, random *rand.Rand) {
 }
 
 // everythingShown gives each format of a comparison's report, and its errors.
-func everythingShown(t *testing.T, sides []*txtar.Archive, withHelm bool) (text string, objects int) {
+func everythingShown(t *testing.T, sides []*txtar.Archive) (text string, objects int) {
 	dirs := []string{t.TempDir(), t.TempDir()}
 	for i, side := range sides {
 		if err := txtar.Write(side, dirs[i]); err != nil {
 			t.Fatal(err)
 		}
 	}
-	change, err := loader.Paths(t.Context(), dirs[0], dirs[1], loader.Options{EnableHelm: withHelm})
+	change, err := loader.Paths(t.Context(), dirs[0], dirs[1], loader.Options{})
 	if err != nil {
 		return err.Error(), 0
 	}

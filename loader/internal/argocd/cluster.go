@@ -26,7 +26,7 @@ const ClusterLabel = "argocd.argoproj.io/secret-type"
 
 const (
 	standInName   = "stand-in"
-	standInNotice = "no Argo CD clusters are in sight, so ApplicationSets are expanded for a stand-in, and for the clusters that they name; list the real ones under clusters in .kdiff.yaml"
+	standInNotice = "Argo CD's clusters are not in sight, so ApplicationSets are expanded for stand-ins; list the real ones under clusters in .kdiff.yaml"
 )
 
 // inCluster is the one that Argo CD runs in, which needs no Secret.
@@ -68,26 +68,36 @@ func (e *expansion) clusterRows(g *clusterGenerator, at manifest.Path, named []u
 	if err != nil {
 		return nil, errors.New("the selector of its cluster generator is not valid")
 	}
-	clusters, areKnown := e.Clusters(), len(e.Clusters()) > 0
-	if selector.Empty() && !slices.ContainsFunc(clusters, func(c unit.Cluster) bool { return c.Server == inCluster.Server }) {
-		clusters = append(slices.Clip(clusters), inCluster)
+	isLocal := func(c unit.Cluster) bool { return c.Server == inCluster.Server }
+	known := e.Clusters()
+	clusters := lists.Filter(known, func(c unit.Cluster) bool {
+		return selector.Matches(labels.Merge(c.Labels, labels.Set{ClusterLabel: "cluster"}))
+	})
+	var guessed []unit.Cluster
+	switch local := selector.Empty() && !slices.ContainsFunc(known, isLocal); {
+	case local && len(known) > 0:
+		clusters = append(clusters, inCluster)
+	case local:
+		guessed = []unit.Cluster{inCluster}
+	case len(known) == 0:
+		guessed = []unit.Cluster{{Name: standInName, Server: AddressOf(standInName)}}
 	}
-	if !areKnown {
-		if !selector.Empty() {
-			clusters = append(clusters, unit.Cluster{Name: standInName, Server: AddressOf(standInName)})
-		}
-		clusters = lists.Map(lists.GroupBy(slices.Concat(clusters, named, e.StandIns), func(c unit.Cluster) string { return c.Name }),
-			func(same []unit.Cluster) unit.Cluster { return e.withMetadata(same[0], g.Selector) })
+	// A Secret for Argo CD's own cluster says nothing of the others, which are often registered by other means.
+	if len(lists.Filter(known, isLocal)) == len(known) {
+		guessed = append(guessed, lists.Filter(slices.Concat(named, e.StandIns), func(c unit.Cluster) bool {
+			return !slices.ContainsFunc(known, func(k unit.Cluster) bool { return normalise(k.Name) == normalise(c.Name) || k.Server == c.Server })
+		})...)
 	}
-	for _, c := range clusters {
-		if areKnown && !selector.Matches(labels.Merge(c.Labels, labels.Set{ClusterLabel: "cluster"})) {
-			continue
-		}
+	certain := len(clusters)
+	for _, same := range lists.GroupBy(guessed, func(c unit.Cluster) string { return c.Name }) {
+		clusters = append(clusters, e.withMetadata(same[0], g.Selector))
+	}
+	for i, c := range clusters {
 		r := row{parameters: e.shaped(manifest.Fields{
 			"name": c.Name, "nameNormalized": normalise(c.Name), "server": c.Server, "project": "",
 			"metadata": manifest.Fields{"labels": fieldsOf(c.Labels), "annotations": fieldsOf(c.Annotations)},
 		}), sources: []valueSource{e.sourceAt(at.Field("values"))}}
-		if !areKnown {
+		if i >= certain {
 			r.standIn = &c
 		}
 		if err := e.addValues(r.parameters, g.Values); err != nil {

@@ -22,11 +22,14 @@ import (
 )
 
 type jsonnetOptions struct {
-	ExtVars, TLAs []struct {
-		Name, Value string
-		Code        bool
-	}
-	Libs []string
+	ExtVars []jsonnetVariable
+	TLAs    []jsonnetVariable `json:"tlas"`
+	Libs    []string
+}
+
+type jsonnetVariable struct {
+	Name, Value string
+	Code        bool
 }
 
 // jsonnetTime ends a program that never does.

@@ -99,7 +99,7 @@ func (s *side) successor(old *candidate, applied fileSet) *candidate {
 // overlays, or a folder that was applied by other means.
 func (s *side) predecessor(m *candidate, applied fileSet) *candidate {
 	switch {
-	case !m.isInTree() || m.Label != "":
+	case !m.isInTree() || m.Label != "" || s.hasSetOf(m):
 		return nil
 	case m.definition == nil:
 		return s.asRoot(m.Dir)

@@ -95,6 +95,7 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 	for _, name := range c.before.manifests {
 		switch {
 		case !c.before.isStandalone(name) || oldApplied[name] || !c.Selected(name):
+		case newApplied[name] && c.after.isStandalone(name) && !c.Changed(name): // A definition takes it up as it is.
 		case !c.before.isUnlisted(name):
 			olds = append(olds, name)
 		case c.Changed(name):

@@ -51,3 +51,10 @@ func (s *side) keepUnexpanded(before *side) {
 		}
 	}
 }
+
+// hasSetOf reports whether this side has the ApplicationSet that generates a candidate of the other side.
+// A folder that such a set takes up was not applied by hand until then.
+func (s *side) hasSetOf(m *candidate) bool {
+	key := m.setKey()
+	return key != "" && slices.ContainsFunc(s.defined, func(own *candidate) bool { return own.setKey() == key })
+}

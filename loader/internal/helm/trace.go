@@ -145,11 +145,16 @@ func (t *tracer) likeliest(at manifest.Path, want tree.Value) (best manifest.Pat
 }
 
 // layers are the chart's own defaults, if they can be edited, and then the user's values.
-func (t *tracer) layers() []layer {
+func (t *tracer) layers() (defaults []layer) {
 	if file := t.job.editable(t.job.chart, "values.yaml"); file != nil && t.job.chart.own != nil {
-		return append([]layer{{FileValues(file), t.job.chart.own.Values}}, t.job.layers...)
+		defaults = []layer{{FileValues(file), t.job.chart.own.Values}}
+		for _, name := range t.job.release.DefaultFiles {
+			if file, fault := t.job.tree.Open(name); fault == nil && len(file.Documents) == 1 {
+				defaults = append(defaults, layer{FileValues(file), tree.Map(file.Documents[0].Peek())})
+			}
+		}
 	}
-	return t.job.layers
+	return append(defaults, t.job.layers...)
 }
 
 // valueAt returns the place of the value that wins at a path, or of its nearest parent that is written.

@@ -23,8 +23,10 @@ func (p *Puller) fromRegistry(ctx context.Context, dir string, remote manifest.R
 		reference += "@" + remote.Digest
 	case versions.IsExact(remote.Version) || versions.IsRange(remote.Version):
 		options = []string{"--version=" + remote.Version}
+	case remote.Version == "latest":
+		// helm takes only tags that are versions. Without one it takes the highest, which is what this tag stands for.
 	default:
-		reference += ":" + remote.Version
+		return fetched{}, errors.New("helm fetches only tags that are versions; pin a version or a digest")
 	}
 	address, err := url.Parse(remote.Repository)
 	if err != nil {

@@ -1,0 +1,3 @@
+{{- define "helpers.name" -}}
+{{ .Release.Name }}-{{ .Chart.Name }}
+{{- end }}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: part
+version: 1.4.0

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ include "helpers.name" . }}
+data: {size: "{{ .Values.size }}", region: {{ .Values.global.region }}}

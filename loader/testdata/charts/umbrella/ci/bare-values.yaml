@@ -1,0 +1,1 @@
+part: {enabled: false}

@@ -1,0 +1,3 @@
+tags: {extra: true}
+global: {region: south}
+dropped: null

@@ -125,14 +125,15 @@ func slugify(arguments ...tree.Value) string {
 }
 
 func fromYAML[T any](text string) (value T, err error) {
-	for _, d := range document.Split("", []byte(text)).Documents {
-		parsed, fault := d.Value()
-		if fault != nil {
-			return value, errors.New("it is not YAML")
-		}
-		return document.Convert[T](parsed)
+	documents := document.Split("", []byte(text)).Documents
+	if len(documents) == 0 {
+		return value, nil
 	}
-	return value, nil
+	parsed, fault := documents[0].Value()
+	if fault != nil {
+		return value, errors.New("it is not YAML")
+	}
+	return document.Convert[T](parsed)
 }
 
 var templateFunctions = template.FuncMap{

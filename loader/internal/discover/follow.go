@@ -9,6 +9,7 @@ import (
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
+	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/flux"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -62,11 +63,11 @@ func (f *follower) definedIn(holder Target) (found [2][]*candidate) {
 	if holder.New.Failed {
 		return found
 	}
-	objects := [2][]*manifest.Object{holder.Old.Objects, holder.New.Objects}
+	objects := [2][]*manifest.Object{holder.Old.Objects, holder.possiblyNew()}
 	isLate := map[kube.ID]bool{}
 	for i, s := range f.sides() {
 		for _, object := range objects[i] {
-			if kube.KindOf(object) == kube.FluxHelmRelease || isEarlyDefinition(object) && !s.read[string(object.Text)] {
+			if flux.IsRelease(object) || isEarlyDefinition(object) && !s.read[string(object.Text)] {
 				isLate[kube.IDOf(object)] = true
 			}
 		}
@@ -80,15 +81,24 @@ func (f *follower) definedIn(holder Target) (found [2][]*candidate) {
 		late := kube.NewInventory(lists.Filter(objects[i], func(object *manifest.Object) bool { return isLate[kube.IDOf(object)] }), kube.IDOf)
 		found[i], old = f.candidatesOf(here, late.Objects), here
 	}
-	// What the new side cannot show may still be there.
-	isUnseen := len(holder.New.Faults) > 0 || slices.ContainsFunc(holder.New.Omissions, func(part render.Omission) bool {
-		return part.HoldsObjects && !slices.ContainsFunc(holder.Old.Omissions, func(old render.Omission) bool { return old.Subject == part.Subject })
-	})
 	found[0] = lists.Filter(found[0], func(old *candidate) bool {
 		isUnexpanded := func(m *candidate) bool { return m.isRestOfSet() && m.setKey() == old.setKey() }
-		return !isUnseen && !slices.ContainsFunc(found[1], isUnexpanded) || slices.ContainsFunc(found[1], func(m *candidate) bool { return m.key == old.key })
+		return !slices.ContainsFunc(found[1], isUnexpanded) || slices.ContainsFunc(found[1], func(m *candidate) bool { return m.key == old.key })
 	})
 	return found
+}
+
+// possiblyNew returns the objects of the new side, with the old ones that may be in a part which it cannot show.
+func (t Target) possiblyNew() []*manifest.Object {
+	isUnseen := slices.ContainsFunc(t.New.Faults, func(fault document.Fault) bool { return !fault.Foreign }) ||
+		slices.ContainsFunc(t.New.Omissions, func(part render.Omission) bool {
+			return part.HoldsObjects && !slices.ContainsFunc(t.Old.Omissions, func(old render.Omission) bool { return old.Subject == part.Subject })
+		})
+	isRead := func(object *manifest.Object) bool { return !flux.IsRelease(object) || kube.Peek(object) != nil }
+	if !isUnseen && !slices.ContainsFunc(t.New.Objects, func(object *manifest.Object) bool { return !isRead(object) }) {
+		return t.New.Objects
+	}
+	return kube.NewInventory(slices.Concat(t.Old.Objects, lists.Filter(t.New.Objects, isRead)), kube.IDOf).Objects
 }
 
 // asParent returns a target's unit on one side, with its objects. The two sides have the same key.
@@ -180,7 +190,7 @@ func (c *comparison) withFollowed(targets []Target) []Target {
 	}
 	for i := 0; i < len(targets) && !c.AsWritten; i++ {
 		targets[i].Followed = lists.Filter(targets[i].New.Objects, func(object *manifest.Object) bool {
-			return object.Kind == kube.FluxHelmRelease.Kind && kube.KindOf(object) == kube.FluxHelmRelease || len(isRead) > 0 && isRead[kube.IDOf(object)]
+			return flux.IsRelease(object) || len(isRead) > 0 && isRead[kube.IDOf(object)]
 		})
 	}
 	return targets

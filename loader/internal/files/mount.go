@@ -32,7 +32,7 @@ func (t *Tree) route(name string) (store Store, mount, inner string) {
 	if strings.HasPrefix(name, mountsFolder) {
 		mount = MountOf(name)
 		if mounted, found := t.mounts.Load(mount); found {
-			return mounted.(Store), mount, Relative(mount, name) //nolint:errcheck // Only stores are put there.
+			return mounted.(Store), mount, Relative(mount, name)
 		}
 	}
 	return t.Store, "", name

@@ -84,9 +84,14 @@ type helmRelease struct {
 	unread     []render.Omission
 }
 
+// IsRelease reports whether an object is a HelmRelease.
+func IsRelease(object *manifest.Object) bool {
+	return object.Kind == kube.FluxHelmRelease.Kind && kube.KindOf(object) == kube.FluxHelmRelease
+}
+
 // ReadRelease returns the definition that a HelmRelease makes, or nil for any other object.
 func ReadRelease(object *manifest.Object, finder unit.Finder) *unit.Definition {
-	if kube.KindOf(object) != kube.FluxHelmRelease || kube.Peek(object) == nil {
+	if !IsRelease(object) || kube.Peek(object) == nil {
 		return nil
 	}
 	spec, unread := strict.Decode[releaseSpec](kube.Peek(object), tree.Path("spec"))

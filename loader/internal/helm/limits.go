@@ -176,5 +176,5 @@ func guarded[T any](err error, compute func() T) (result T, _ error) {
 var sprigFunctions = sync.OnceValue(sprig.TxtFuncMap)
 
 func sprigFunction[F any](name string) F {
-	return sprigFunctions()[name].(F) //nolint:errcheck // The tests call each of them.
+	return sprigFunctions()[name].(F)
 }

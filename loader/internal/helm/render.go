@@ -79,8 +79,10 @@ func (j *job) runInPhase(previous *render.Release, a attempt) *run {
 	if r.cluster.isAsked {
 		// The old side finds what its own install made.
 		if install := j.run(a); install.err == nil {
-			upgrade.live, _ = j.objectsOf(install, nil)
-			return j.run(upgrade)
+			if live, fault := j.objectsOf(install, nil); fault == nil {
+				upgrade.live = live
+				return j.run(upgrade)
+			}
 		}
 	}
 	return r
@@ -158,7 +160,7 @@ func (j *job) nextNames(r *run, objects []*manifest.Object) func(*manifest.Objec
 		defer quiet.Log()()
 		next, names := r.attempt, map[kube.ID]string{}
 		next.isNext = true
-		if later, _ := j.objectsOf(j.run(next), nil); len(later) == len(objects) {
+		if later, fault := j.objectsOf(j.run(next), nil); fault == nil && len(later) == len(objects) {
 			for i, object := range objects {
 				names[kube.ID{GroupKind: kube.KindOf(object), Name: object.Name}] = later[i].Name
 			}

@@ -18,7 +18,7 @@ import (
 func (a *analysis) addResources(result *Result, target *model.Target) {
 	edits := lists.Filter(target.Edits, func(e *model.Edit) bool { return a.options.filter.Keeps(target, e.Object()) })
 	for _, e := range edits {
-		result.Summary.add(Impact(e.Impact))
+		result.Summary.add(impactOf(e))
 	}
 	for _, o := range target.Unchanged {
 		if a.options.filter.Keeps(target, o) {
@@ -40,16 +40,28 @@ func (a *analysis) addResources(result *Result, target *model.Target) {
 func (a *analysis) resource(e *model.Edit) Resource {
 	return Resource{
 		Target: e.Target.Name, Cluster: e.Target.Cluster.Name, APIVersion: e.Object().Manifest.APIVersion, Kind: e.ID.Kind,
-		Namespace: e.ID.Namespace, Name: e.ID.Name, PreviousName: e.PreviousName, Impact: Impact(e.Impact),
+		Namespace: e.ID.Namespace, Name: e.ID.Name, PreviousName: e.PreviousName, Impact: impactOf(e), Kept: e.New == nil && (!e.Removes() || e.Target.Delivery.Held),
 		Assumption: a.redactor.Text(strings.TrimSpace(e.Assumption + " " + storage.Assumption(e))), Remark: remark(e),
 		Location: a.redactor.Locate(e.At(nil)),
 		Changes:  lists.Map(e.Changes, func(c model.Change) Change { return a.change(e, c) }),
 	}
 }
 
+// impactOf is what happens now, which for a change that is held back is nothing.
+func impactOf(e *model.Edit) Impact {
+	if e.Target.Delivery.Held && e.New != nil && e.Impact != model.Unchanged {
+		return Ignored
+	}
+	return Impact(e.Impact)
+}
+
 // remark says where the applier departs from what the impact suggests.
 func remark(e *model.Edit) string {
 	switch {
+	case e.Target.Delivery.Held && e.Impact != model.Unchanged:
+		return "It is held back; once it is delivered, the impact is " + string(e.Impact) + "."
+	case e.Handling.DroppedBy != "":
+		return "It leaves the release, because of " + e.Handling.DroppedBy + "."
 	case e.Impact == model.Delete && e.Handling.KeptBy != "":
 		return "It stays in the cluster, because of " + e.Handling.KeptBy + "."
 	case e.Impact == model.Replace && e.Handling.RecreatedBy != "":

@@ -83,6 +83,8 @@ type Resource struct {
 	// PreviousName is set where only the hash of a generated name differs.
 	PreviousName string `json:"previousName,omitempty"`
 	Impact       Impact `json:"impact"`
+	// Kept says that the applier will not carry out a deletion.
+	Kept bool `json:"kept,omitempty"`
 	// Assumption is a sentence, if the impact rests on a guess.
 	Assumption string `json:"assumption,omitempty"`
 	// Remark says how the applier departs from the usual, as when it keeps a deleted object.

@@ -45,6 +45,8 @@ type Options struct {
 	IsStale func(manifest.Remote) bool
 	// Clusters are registered with Argo CD, beside those whose Secrets are in the manifests.
 	Clusters []Cluster
+	// Flux wins over what the manifests say of its controllers.
+	Flux Flux
 	// AsWritten leaves out HelmReleases' charts and other repositories, and all charts unless EnableHelm is set.
 	AsWritten bool
 	// Progress is told how many targets have been rendered. It may be nil, and is called concurrently.
@@ -56,6 +58,13 @@ type TargetOptions struct {
 	// KubeVersion, if set, wins over that of the Options.
 	KubeVersion string
 	CRDs        []*manifest.Object
+}
+
+// Flux describes its controllers. The zero value says nothing.
+type Flux struct {
+	// Version is Flux's own, such as 2.7.
+	Version      string
+	FeatureGates map[string]bool
 }
 
 // Cluster is one for which an ApplicationSet's cluster generator makes Applications.

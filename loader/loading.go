@@ -17,6 +17,7 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/flux"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/store"
@@ -73,7 +74,7 @@ func (l *loading) settings(tree *files.Tree) discover.Settings {
 		Changed: always, Selected: always, InScope: always, Helm: l.helm, Progress: l.Progress, SourceRoots: []string{"."},
 		Unrestricted: func(dir string) bool { return l.Unrestricted != nil && l.Unrestricted(tree.Display(dir)) },
 		HelmValues:   func(*files.Tree, string) []helm.Values { return l.values },
-		ClusterOf:    l.clusterOf, AsWritten: l.AsWritten,
+		ClusterOf:    l.clusterOf, AsWritten: l.AsWritten, Flux: flux.Controllers(l.Flux),
 		ArgoClusters: lists.Map(l.Clusters, func(c Cluster) unit.Cluster {
 			c.Server = cmp.Or(c.Server, argocd.AddressOf(c.Name))
 			return unit.Cluster(c)
@@ -148,7 +149,7 @@ func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*m
 		*target, problems[i] = pairing.Pair(rendered[i].Old, rendered[i].New)
 		target.Name, target.Folder, target.Delivery = rendered[i].Name, cmp.Or(rendered[i].Folder, rendered[i].Name), rendered[i].Delivery
 		target.Cluster, target.Definition, target.Inputs = rendered[i].Cluster, rendered[i].Definition, rendered[i].Inputs
-		target.Followed = rendered[i].Followed
+		target.Followed, target.Ignores, target.Dependents = rendered[i].Followed, rendered[i].Ignores, rendered[i].Dependents
 		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].OutOfScope...)
 	})
 	// A broken base fails every overlay in the same way.

@@ -75,6 +75,7 @@ func (s *session) prepareLoading() {
 		l.Charts = append(l.Charts, within(s.config.Dir, dir))
 	}
 	l.Clusters = lists.Map(s.config.Clusters, func(c config.Cluster) loader.Cluster { return loader.Cluster(c) })
+	l.Flux = loader.Flux{Version: string(s.config.Flux.Version.Value), FeatureGates: s.config.Flux.FeatureGates}
 	l.ForTarget = func(name, folder string) loader.TargetOptions {
 		settings := s.merged(s.config.For(s.inConfig(name, folder)...))
 		return loader.TargetOptions{KubeVersion: cmp.Or(s.flags.upgrade.To, settings.KubeVersion), CRDs: settings.CRDs}

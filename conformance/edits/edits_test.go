@@ -149,7 +149,7 @@ func (r run) edits(way way, old sample, edits []edit) []trial {
 				tried.verdict, tried.refusal = apply.Refused, err
 			}
 		}
-		request := apply.Request{Old: old.fields, New: tried.fields, Namespace: home.namespace, Mode: way.mode}
+		request := apply.Request{Old: old.fields, New: tried.fields, Namespace: home.namespace, Manner: apply.Manner{Mode: way.mode}}
 		r.tally.add(*tried, r.engine.Apply(request), false)
 		request.Old, tried.way = exports[old.fields["apiVersion"]], way.name+" over an export"
 		r.tally.add(*tried, r.engine.Apply(request), true)
@@ -174,7 +174,7 @@ func (r run) subresources(old sample, edits []edit) {
 					tried.verdict = apply.Refused
 				}
 				r.tally.add(tried, r.engine.Apply(apply.Request{
-					Old: export, New: tried.fields, Namespace: home.namespace, Mode: apply.Replace, Subresource: subresource,
+					Old: export, New: tried.fields, Namespace: home.namespace, Manner: apply.Manner{Mode: apply.Replace}, Subresource: subresource,
 				}), true)
 			}
 		}

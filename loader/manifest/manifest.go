@@ -38,6 +38,10 @@ type Target struct {
 	// Hidden are Secrets that are not part of the target, and whose values went into it.
 	Hidden   []*Object
 	Delivery Delivery
+	// Ignores gives the fields of an object that the definition tells its applier to leave alone. It may be nil.
+	Ignores func(*Object) []Path
+	// Dependents name the definitions that wait for this one, directly or not.
+	Dependents []string
 }
 
 // Delivery is what the repository says about how a target reaches the cluster.
@@ -60,6 +64,18 @@ type Delivery struct {
 	Substitutes bool
 	// Controlled says that a controller runs the applier, as Flux runs Helm for a HelmRelease.
 	Controlled bool
+	// Adopts says that Helm takes over an object that exists and is not the release's.
+	Adopts bool
+	// Uninstalls says that the old objects go with their definition or release, and are not pruned one by one.
+	Uninstalls bool
+	// Reinstalls says that the new objects are then made anew, and ReinstallsOnFailure that they are if an update is refused.
+	Reinstalls, ReinstallsOnFailure bool
+	// Held says that the change is not delivered for now.
+	Held bool
+	// RespectsIgnores says that the target's Ignores hold in every sync. Otherwise they only keep one from starting.
+	RespectsIgnores bool
+	// OnlyChanged says that a sync passes over the objects that are as they should be.
+	OnlyChanged bool
 }
 
 // Applier is the program that sends manifests to the API server.

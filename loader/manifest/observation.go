@@ -24,6 +24,10 @@ const (
 	Incomplete ObservationKind = "incomplete"
 	// SyncFails is a failure of Flux, Argo CD or Helm itself.
 	SyncFails ObservationKind = "sync-fails"
+	// SyncHeld says why the change, or a part of it, is not delivered.
+	SyncHeld ObservationKind = "sync-held"
+	// Reinstall says why the objects are deleted and made again.
+	Reinstall ObservationKind = "reinstall"
 	// ValueUnused is a value that the chart passes over.
 	ValueUnused ObservationKind = "value-unused"
 )

@@ -14,24 +14,46 @@ import (
 
 // Handling is how the applier treats one object. Each string names the marker that decides, or is empty.
 type Handling struct {
-	Mode           apply.Mode
-	ForceConflicts bool
+	apply.Manner
 	// RecreatedBy makes the applier delete and create the object where an update is refused.
 	RecreatedBy string
-	// AlwaysRecreated says that it does so without trying an update.
+	// AlwaysRecreated says that it does so in every sync, without trying an update.
 	AlwaysRecreated bool
+	// DeletesFirst says that it deletes the object before it learns whether the new one is valid.
+	DeletesFirst bool
 	// KeptBy leaves the object in the cluster when it leaves the manifests.
 	KeptBy string
-	// SkippedBy leaves an existing object as it is.
-	SkippedBy string
+	// DroppedBy takes an object that is still in the manifests out of the release.
+	DroppedBy string
+	// SkippedBy leaves an existing object as it is, and with NeverCreated makes none either.
+	SkippedBy    string
+	NeverCreated bool
 	// SkipIsUsual says that edits are meant for later, as with a hook that only an install runs.
 	SkipIsUsual bool
+	// IsHook says that the object runs beside a sync, and starts none.
+	IsHook bool
+	// IsTolerated says that the removal of the object starts no sync.
+	IsTolerated bool
+	// IsForeign says that the object exists and is not the applier's, which therefore fails.
+	IsForeign bool
 }
 
-// Object is what an applier looks at: the new manifest or, for a deletion, the old one.
+// Object is what an applier looks at. Old is nil for a creation, and New for a deletion.
 type Object struct {
-	Kind schema.GroupKind
-	marker.Metadata
+	Kind     schema.GroupKind
+	Old, New marker.Metadata
+	// IsExport says that Old was read from the cluster.
+	IsExport bool
+}
+
+// ObjectOf describes the two manifests of an object, of which one may be nil.
+func ObjectOf(kind schema.GroupKind, before, after manifest.Fields) Object {
+	return Object{Kind: kind, Old: marker.Of(before), New: marker.Of(after), IsExport: apply.IsExport(before)}
+}
+
+// onEither names the first of the markers that the new manifest or the stored object has.
+func (o Object) onEither(markers ...marker.Marker) string {
+	return cmp.Or(o.New.Find(markers...), o.Old.Find(markers...))
 }
 
 var appliers = map[manifest.Applier]func(manifest.Delivery, Object) Handling{
@@ -54,14 +76,15 @@ func HandlingOf(delivery manifest.Delivery, object Object) Handling {
 // Choose lets an applier that the user chose override the one that the repository shows. What a controller
 // installs is not applied by whatever applies its definition.
 func Choose(shown manifest.Delivery, chosen manifest.Applier) manifest.Delivery {
-	if shown.Controlled && chosen != manifest.Helm3 {
+	if shown.Controlled {
+		shown.ClientSide = shown.ClientSide || chosen == manifest.Helm3
 		return shown
 	}
 	if chosen == "" || chosen == shown.Applier || shown.Applier == "" {
 		shown.Applier = cmp.Or(chosen, shown.Applier, manifest.ClientSide)
 		return shown
 	}
-	return manifest.Delivery{Applier: chosen, Substitutes: shown.Substitutes, Controlled: shown.Controlled}
+	return manifest.Delivery{Applier: chosen, Substitutes: shown.Substitutes, Held: shown.Held}
 }
 
 // IsController reports whether an applier runs in the cluster, and prunes without being asked to.
@@ -72,7 +95,7 @@ func IsController(applier manifest.Applier) bool {
 // ThatRecreates names an applier for which the object is marked to be recreated, or returns "".
 func ThatRecreates(object Object) manifest.Applier {
 	for _, applier := range []manifest.Applier{manifest.Helm, manifest.ArgoCD, manifest.Flux} {
-		if HandlingOf(manifest.Delivery{Applier: applier}, object).RecreatedBy != "" {
+		if by := HandlingOf(manifest.Delivery{Applier: applier}, object).RecreatedBy; by != "" && by != argoBindings {
 			return applier
 		}
 	}
@@ -93,7 +116,7 @@ type hookMarkers struct {
 }
 
 // find names the annotation if the object is a hook, and says whether each run creates it anew.
-func (h hookMarkers) find(object Object) (annotation string, recreated bool) {
+func (h hookMarkers) find(object marker.Metadata) (annotation string, recreated bool) {
 	if len(object.Values(h.key)) == 0 {
 		return "", false
 	}

@@ -10,52 +10,64 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-const argoSyncOptions = "argocd.argoproj.io/sync-options"
+func syncOption(value string) marker.Marker {
+	return marker.Marker{Key: "argocd.argoproj.io/sync-options", Value: value, Exact: true}
+}
 
 var (
-	argoSkip  = marker.Marker{Key: argoHooks.key, Value: "Skip"}
-	argoKeep  = marker.Marker{Key: argoSyncOptions, Value: "Prune=false"}
 	argoHooks = hookMarkers{key: "argocd.argoproj.io/hook", deleting: []marker.Marker{
-		{Key: "argocd.argoproj.io/hook-delete-policy", Value: "BeforeHookCreation"},
-		{Key: "argocd.argoproj.io/hook-delete-policy", Value: "HookSucceeded"},
+		{Key: "argocd.argoproj.io/hook-delete-policy", Value: "BeforeHookCreation", Exact: true},
+		{Key: "argocd.argoproj.io/hook-delete-policy", Value: "HookSucceeded", Exact: true},
 	}}
+	argoSkip       = marker.Marker{Key: argoHooks.key, Value: "Skip", Exact: true}
+	argoExtraneous = marker.Marker{Key: "argocd.argoproj.io/compare-options", Value: "IgnoreExtraneous", Exact: true}
+	// Argo CD takes a chart's CRD with this hook for an ordinary object.
+	helmCRDHook = marker.Marker{Key: helmHooks.key, Value: "crd-install"}
 )
 
-// syncOption is a switch that an Application sets for all its objects, or an object for itself.
-type syncOption string
+// argoBindings is why Argo CD can give a binding another role, which kubectl apply cannot.
+const argoBindings = "the kubectl auth reconcile that Argo CD runs"
 
-const (
-	argoForce      syncOption = "Force"
-	argoReplace    syncOption = "Replace"
-	argoServerSide syncOption = "ServerSideApply"
-)
-
-// find names the place that turns the option on, or returns "".
-func (o syncOption) find(object Object, inApplication bool) string {
-	on, off := marker.Marker{Key: argoSyncOptions, Value: string(o) + "=true"}, marker.Marker{Key: argoSyncOptions, Value: string(o) + "=false"}
-	return cmp.Or(object.Find(on), phrase.When(inApplication && !object.Has(off), "the sync option "+on.Value))
+func argoHook(metadata marker.Metadata) (annotation string, recreated bool) {
+	if annotation, recreated = argoHooks.find(metadata); annotation != "" || metadata.Has(helmCRDHook) {
+		return annotation, recreated
+	}
+	return helmHooks.find(metadata)
 }
 
 func argoCD(delivery manifest.Delivery, object Object) Handling {
-	hook, recreated := argoHooks.find(object)
-	if hook == "" {
-		hook, recreated = helmHooks.find(object)
-	}
+	hook, recreated := argoHook(object.New)
+	wasHook, _ := argoHook(object.Old)
 	h := Handling{
-		SkippedBy: object.Find(argoSkip),
-		KeptBy:    cmp.Or(object.Find(argoKeep), keptByDelivery(delivery, "the sync option "+argoKeep.Value)),
+		Manner: apply.Manner{IsLenient: true}, DeletesFirst: true, SkippedBy: object.New.Find(argoSkip), NeverCreated: object.New.Has(argoSkip),
+		KeptBy: argoKeptBy(delivery, object, wasHook), IsHook: hook != "" && (wasHook != "" || object.Old == nil), IsTolerated: object.Old.Has(argoExtraneous),
 	}
-	force := argoForce.find(object, delivery.Force)
+	force := cmp.Or(object.onEither(syncOption("Force=true")), phrase.When(delivery.Force, "a forced sync"))
 	switch {
-	case argoReplace.find(object, delivery.Replace) != "":
+	case delivery.Replace || object.onEither(syncOption("Replace=true")) != "":
 		// Argo CD only ever updates these two kinds, since deleting one takes everything in it along.
 		force = phrase.When(object.Kind != kube.CRD && object.Kind != kube.Namespace, force)
 		h.Mode, h.AlwaysRecreated = apply.Replace, force != ""
-	case argoServerSide.find(object, delivery.ServerSide) != "":
+	case (delivery.ServerSide || object.New.Has(syncOption("ServerSideApply=true"))) && !object.New.Has(syncOption("ServerSideApply=false")):
 		// kubectl has no --force for a server-side apply.
-		h.Mode, h.ForceConflicts, force = apply.ServerSide, true, ""
+		h.Manner, force = apply.Manner{Mode: apply.ServerSide, ForceConflicts: true}, ""
+	case object.Kind == kube.RoleBinding || object.Kind == kube.ClusterRoleBinding:
+		force = cmp.Or(force, argoBindings)
 	}
 	h.RecreatedBy = cmp.Or(phrase.When(recreated, hook), force)
-	h.AlwaysRecreated = h.AlwaysRecreated || recreated && kube.HoldsData(object.Kind)
+	h.AlwaysRecreated = h.AlwaysRecreated || recreated && (kube.HoldsData(object.Kind) || !h.IsHook)
 	return h
+}
+
+// argoKeptBy lets an object's own option win over the Application's. Pruning and a cascade heed different ones.
+func argoKeptBy(delivery manifest.Delivery, object Object, hook string) string {
+	option, own := "Prune", hook
+	if delivery.Uninstalls {
+		option, own = "Delete", cmp.Or(object.Old.Find(helmKeep), phrase.When(object.Kind == kube.CRD, "Argo CD never deleting a CRD with its Application"))
+	}
+	own = cmp.Or(own, object.Old.Find(syncOption(option+"=false"), syncOption(option+"=confirm")))
+	if delivery.KeepReason == "" && object.Old.Has(syncOption(option+"=true")) {
+		return own
+	}
+	return cmp.Or(own, keptByDelivery(delivery, "the sync option "+option+"=false"))
 }

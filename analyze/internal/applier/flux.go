@@ -16,15 +16,24 @@ func fluxMarker(name, value string) marker.Marker {
 
 var (
 	fluxRecreate = []marker.Marker{fluxMarker("force", "enabled")}
-	fluxSkip     = []marker.Marker{fluxMarker("reconcile", "disabled"), fluxMarker("ssa", "Ignore"), fluxMarker("ssa", "IfNotPresent")}
-	fluxKeep     = []marker.Marker{fluxMarker("prune", "disabled"), fluxMarker("reconcile", "disabled"), fluxMarker("ssa", "Ignore")}
+	// fluxLeave are never written to an object, since Flux does not apply one that has them.
+	fluxLeave      = []marker.Marker{fluxMarker("reconcile", "disabled"), fluxMarker("ssa", "Ignore")}
+	fluxCreateOnly = fluxMarker("ssa", "IfNotPresent")
+	fluxMerge      = fluxMarker("ssa", "Merge")
+	fluxKeep       = fluxMarker("prune", "disabled")
 )
 
 func flux(delivery manifest.Delivery, object Object) Handling {
+	left := phrase.When(object.IsExport, object.Old.Find(fluxLeave...))
 	return Handling{
-		Mode: apply.ServerSide, ForceConflicts: true,
-		RecreatedBy: cmp.Or(object.Find(fluxRecreate...), phrase.When(delivery.Force, "force: true in its Flux Kustomization")),
-		SkippedBy:   object.Find(fluxSkip...),
-		KeptBy:      cmp.Or(object.Find(fluxKeep...), keptByDelivery(delivery, "prune: false in its Flux Kustomization")),
+		Manner:      apply.Manner{Mode: apply.ServerSide, ForceConflicts: true, Normalises: true, TakesOverKubectl: !object.New.Has(fluxMerge)},
+		RecreatedBy: cmp.Or(object.onEither(fluxRecreate...), phrase.When(delivery.Force, "force: true in its Flux Kustomization")), DeletesFirst: true,
+		SkippedBy: cmp.Or(object.New.Find(fluxLeave...), left, object.New.Find(fluxCreateOnly)), NeverCreated: object.New.Has(fluxLeave...),
+		KeptBy: cmp.Or(object.Old.Find(fluxKeep), left, keptByDelivery(delivery, "prune: false in its Flux Kustomization")),
 	}
+}
+
+// MayNeverHaveExisted names a marker of an old manifest for which the applier would not have created the object.
+func MayNeverHaveExisted(delivery manifest.Delivery, object Object) string {
+	return phrase.When(delivery.Applier == manifest.Flux && !object.IsExport, object.Old.Find(fluxLeave...))
 }

@@ -8,7 +8,7 @@ import (
 // kubectl heeds no markers.
 func kubectl(delivery manifest.Delivery, _ Object) Handling {
 	if delivery.Applier == manifest.ServerSide {
-		return Handling{Mode: apply.ServerSide}
+		return Handling{Manner: apply.Manner{Mode: apply.ServerSide}}
 	}
-	return Handling{Mode: apply.ClientSide}
+	return Handling{}
 }

@@ -69,7 +69,7 @@ type scenario struct {
 }
 
 func (s scenario) request(t *testing.T, mode Mode) Request {
-	request := Request{New: parse(t, s.new), Mode: mode, Subresource: s.subresource, ForceConflicts: s.force}
+	request := Request{New: parse(t, s.new), Manner: Manner{Mode: mode, ForceConflicts: s.force}, Subresource: s.subresource}
 	if request.Namespace = namespaceOf(request.New); s.old != "" {
 		request.Old = parse(t, s.old)
 	}

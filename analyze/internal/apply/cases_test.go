@@ -129,7 +129,7 @@ func TestAgreesWithLabelledCases(t *testing.T) {
 						continue
 					}
 					fields := after.find(want)
-					outcome := server.Apply(Request{Old: before.find(want), New: fields, Namespace: namespaceOf(fields), Mode: mode})
+					outcome := server.Apply(Request{Old: before.find(want), New: fields, Namespace: namespaceOf(fields), Manner: Manner{Mode: mode}})
 					if got := impactOf(outcome); got != strings.Replace(want.Impact, "rollout", "update", 1) {
 						t.Errorf("%s: got %s, want %+v\nfaults %v\nold faults %v", name, got, want, outcome.Faults, outcome.OldFaults)
 					}

@@ -21,6 +21,19 @@ const (
 	Replace
 )
 
+// Manner is how an applier sends a manifest.
+type Manner struct {
+	Mode Mode
+	// ForceConflicts takes over fields that another manager owns, as GitOps controllers do.
+	ForceConflicts bool
+	// TakesOverKubectl also takes all that was written with kubectl, and so removes what the manifest lacks.
+	TakesOverKubectl bool
+	// IsLenient lets the server drop unknown fields, where it would otherwise refuse them.
+	IsLenient bool
+	// Normalises passes a built-in kind through its Go type first, which drops unknown fields, and makes stringData data.
+	Normalises bool
+}
+
 // Subresource is the endpoint that an update is written to. The zero value is the object itself.
 type Subresource string
 
@@ -36,10 +49,8 @@ type Request struct {
 	Old, New manifest.Fields
 	// Namespace is the effective one, and empty for a cluster-scoped object.
 	Namespace string
-	Mode      Mode
-	// ForceConflicts takes over fields that another manager owns, as GitOps controllers do.
-	ForceConflicts bool
-	Subresource    Subresource
+	Manner
+	Subresource Subresource
 	// Unknown lists values, in Old or New, that are placeholders such as ${SIZE}. They never cause
 	// a fault, and neither does a check that reads them. One that does not decode is left out.
 	Unknown []manifest.Path

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/managedfields"
@@ -43,7 +44,7 @@ func (w *write) owners(current manifest.Fields) (owners fieldpath.ManagedFields,
 			continue
 		}
 		manager, applied := tree.String(entry, "manager"), tree.String(entry, "operation") == "Apply"
-		if applied && slices.Contains(appliers, manager) && tree.String(entry, "subresource") == "" {
+		if (applied && slices.Contains(appliers, manager) || w.TakesOverKubectl && strings.HasPrefix(manager, "kubectl")) && tree.String(entry, "subresource") == "" {
 			own = own.Union(owned)
 			continue
 		}

@@ -82,7 +82,7 @@ func TestAgreesWithRecordedServer(t *testing.T) {
 				continue
 			}
 			replayed++
-			outcome := server.Apply(Request{Old: old, New: edited, Namespace: namespaceOf(old), Mode: mode})
+			outcome := server.Apply(Request{Old: old, New: edited, Namespace: namespaceOf(old), Manner: Manner{Mode: mode}})
 			if got := answerOf(outcome); got != want {
 				t.Errorf("%s %s in mode %d: got %s, want %s\nfaults %v\nstored %v", columns[0], columns[1], mode, got, want, outcome.Faults, outcome.After)
 			}
@@ -102,7 +102,7 @@ func BenchmarkApply(b *testing.B) {
 	for name, mode := range modes {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				server.Apply(Request{Old: old, New: edited, Namespace: "default", Mode: mode})
+				server.Apply(Request{Old: old, New: edited, Namespace: "default", Manner: Manner{Mode: mode}})
 			}
 		})
 	}

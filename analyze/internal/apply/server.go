@@ -68,6 +68,8 @@ type write struct {
 	assumptions []string
 	outcome     Outcome
 	lastMerge   *threeWay
+	// unknownFields are those that the edit sets, and that are dropped on the way.
+	unknownFields []Drop
 }
 
 func (s *Server) newWrite(request Request) *write {
@@ -80,6 +82,7 @@ func (s *Server) newWrite(request Request) *write {
 	if w.Mode == ClientSide {
 		w.New, w.Old = withTextAnnotations(w.New), withTextAnnotations(w.Old)
 	}
+	w.normalise()
 	w.leaveOutUndecodable()
 	return w
 }

@@ -29,7 +29,7 @@ func (w *write) run() Outcome {
 		after, faults = w.updateOrReplace(stored)
 	}
 	if len(faults) == 0 {
-		w.outcome.Dropped = w.dropped(stored, after)
+		w.outcome.Dropped = append(w.dropped(stored, after), w.unknownFields...)
 	} else if w.outcome.Verdict == Accepted {
 		w.outcome.Verdict = Refused
 	}

@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Marker is an annotation with one of its comma-separated values. Case does not matter.
+// Marker is an annotation with one of its comma-separated values.
 type Marker struct {
 	Key, Value string
-	// OrLabel says that a label counts as well.
+	// OrLabel says that a label counts as well, and that either must have just this value.
 	OrLabel bool
+	// Exact says that case matters.
+	Exact bool
 }
 
 // String gives the marker as a user writes it.
@@ -33,8 +36,14 @@ func (m Metadata) Values(key string) []string {
 // Find names the first of the markers that is set, or returns "".
 func (m Metadata) Find(markers ...Marker) string {
 	for _, marker := range markers {
-		if slices.Contains(m.Values(marker.Key), strings.ToLower(marker.Value)) ||
-			marker.OrLabel && strings.EqualFold(tree.String(m["labels"], marker.Key), marker.Value) {
+		written := tree.String(m["annotations"], marker.Key)
+		values := lists.Map(strings.Split(written, ","), strings.TrimSpace)
+		if marker.OrLabel {
+			values = []string{written, tree.String(m["labels"], marker.Key)}
+		}
+		if slices.ContainsFunc(values, func(value string) bool {
+			return value == marker.Value || !marker.Exact && strings.EqualFold(value, marker.Value)
+		}) {
 			return marker.String()
 		}
 	}

@@ -30,7 +30,7 @@ func classify(e *Edit) {
 	if e.Impact == Update || e.Impact == Replace {
 		raiseConfigured(e)
 	}
-	if e.Impact == Update && e.Handling.AlwaysRecreated {
+	if e.Handling.AlwaysRecreated && (e.Impact == Update || e.isResent && e.Updates() && e.Impact != Invalid) {
 		e.Impact = Replace
 	}
 	e.Restarts = e.Verdict == apply.Accepted && slices.ContainsFunc(e.Changes, func(c Change) bool { return c.Restarts })

@@ -100,14 +100,23 @@ func Simulate(change *manifest.Change, config Config) (*Comparison, error) {
 		edits = append(edits, t.Edits...)
 	}
 	c.linkDefinitions()
+	c.simulateAll(edits)
+	var again []*Edit
+	for _, t := range c.Targets {
+		again = append(again, t.settleSync()...)
+	}
+	c.simulateAll(again)
+	for _, t := range c.Targets {
+		t.finish()
+	}
+	return c, nil
+}
+
+func (c *Comparison) simulateAll(edits []*Edit) {
 	for i, err := range parallel.Map(edits, simulate) {
 		if err != nil {
 			edits[i].state = external
 			c.Problems = append(c.Problems, edits[i].Object().Problem(err))
 		}
 	}
-	for _, t := range c.Targets {
-		t.finish()
-	}
-	return c, nil
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 
-	"github.com/kdiff/kdiff/analyze/internal/applier"
-	"github.com/kdiff/kdiff/analyze/internal/marker"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -57,8 +55,7 @@ func (t *Target) keepWithDefinition(depth int) {
 			continue
 		}
 		e.Target.keepWithDefinition(depth - 1)
-		object := applier.Object{Kind: e.ID.GroupKind, Metadata: marker.Of(kube.Peek(e.Old))}
-		if keptBy := applier.HandlingOf(e.Target.Delivery, object).KeptBy; keptBy != "" {
+		if keptBy := e.Target.keptBy(e.Old); keptBy != "" {
 			t.Delivery.KeepRemoved, t.Delivery.KeepReason = true, keptBy+", which keeps "+e.ID.String()
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
-	"github.com/kdiff/kdiff/analyze/internal/marker"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -50,6 +49,11 @@ type Edit struct {
 	// Defines are the targets that have the object as their definition, or as one of its inputs.
 	Defines []*Target
 
+	// MovedFrom is the target that had the object before, if that is another.
+	MovedFrom *Target
+	// IsReinstalled says that the object is deleted with its old release or definition, and made again.
+	IsReinstalled bool
+
 	Handling applier.Handling
 	// Outcome is the server's answer. Its Before and After are the stored objects, with defaults.
 	apply.Outcome
@@ -63,8 +67,10 @@ type Edit struct {
 	// Restarts says that pods are replaced now.
 	Restarts bool
 
-	state         state
-	before, after *workload.Workload
+	// isResent says that the manifest is sent although it is the same, and respectsIgnores that the target's Ignores hold.
+	isResent, respectsIgnores bool
+	state                     state
+	before, after             *workload.Workload
 }
 
 // state is whether an edit is still one, once its manifests have been read.
@@ -129,12 +135,9 @@ func (e *Edit) Nodes() (before, final *graph.Node) {
 	return graph.Describe(e.OldID(), e.Before, e.before), graph.Describe(e.ID, e.Final(), last)
 }
 
-// ForApplier returns the manifest whose markers count: the new one or, for a deletion, the old one.
+// ForApplier returns the manifests whose markers count.
 func (e *Edit) ForApplier() applier.Object {
-	if e.NewFields == nil {
-		return applier.Object{Kind: e.ID.GroupKind, Metadata: marker.Of(e.OldFields)}
-	}
-	return applier.Object{Kind: e.ID.GroupKind, Metadata: marker.Of(e.NewFields)}
+	return applier.ObjectOf(e.ID.GroupKind, e.OldFields, e.NewFields)
 }
 
 // At returns the place in the manifest that supplies a stored field.

@@ -50,6 +50,11 @@ func (e *Edit) HadAlready(fault apply.Fault) bool {
 // NeedsDeletion reports whether the object must be deleted to take the edit. It is false where
 // another edit to the manifest clears every refusal.
 func (e *Edit) NeedsDeletion() bool {
+	if e.Impact == Invalid {
+		// A forced apply answers the server's validation with a deletion, but not a manifest that cannot even be read.
+		isReadable := !slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause != apply.BadValue && fault.Cause != apply.Immutable })
+		return e.Updates() && e.Handling.RecreatedBy != "" && e.Handling.DeletesFirst && (isReadable || e.Handling.AlwaysRecreated)
+	}
 	return e.Impact == Replace && (e.Handling.RecreatedBy != "" || len(e.Faults) == 0 ||
 		slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable && fault.Fix == "" }))
 }

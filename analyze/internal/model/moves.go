@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kdiff/kdiff/analyze/internal/applier"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/parallel"
@@ -34,8 +33,11 @@ func (c *Comparison) pairMoves() {
 			})
 			if create.Old == nil && index >= 0 {
 				moved := deletes[create.ID][index]
-				create.Old, moved.state = moved.Old, external
+				create.Old, create.MovedFrom, moved.state = moved.Old, moved.Target, external
 				c.noticeMove(moved, create.Target)
+				if kube.HoldsData(create.ID.GroupKind) && create.IsPrunedByOldOwner() && create.Target.Definition != nil && moved.Target.Definition != nil {
+					create.Target.Contested[create.ID] = moved.Target
+				}
 			}
 		}
 	}
@@ -43,9 +45,9 @@ func (c *Comparison) pairMoves() {
 
 // canMove reports whether an object that leaves one target for another stays the same object.
 func canMove(from, to *Target) bool {
-	prunes := applier.IsController(from.shown.Applier) && !from.shown.KeepRemoved
+	prunes := from.hasController() && !from.shown.KeepRemoved
 	switch {
-	case prunes && !applier.IsController(to.shown.Applier):
+	case prunes && !to.hasController():
 		return false // The controller deletes it, and nothing is known to apply it again.
 	case from.Cluster == to.Cluster:
 		return true

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/kdiff/kdiff/analyze/internal/applier"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
@@ -25,19 +24,26 @@ func simulate(e *Edit) (err error) {
 		return err
 	}
 	server := e.Target.server
-	e.Handling = applier.HandlingOf(e.Target.Delivery, e.ForApplier())
+	e.Handling = handlingOf(e)
+	if e.Handling.DroppedBy != "" {
+		e.New, e.NewFields = nil, nil
+	}
+	ignored := leaveIgnored(e)
 	switch {
 	case e.New == nil:
 		e.Before, e.Impact = server.Store(e.OldFields, e.ID.Namespace), Delete
 		readWorkloads(e)
-	case e.Handling.SkippedBy != "" && e.Old != nil && e.PreviousName == "":
-		e.Before = server.Store(e.OldFields, e.ID.Namespace)
+	case e.Handling.SkippedBy != "" && (e.Old != nil && e.PreviousName == "" || e.Handling.NeverCreated):
+		if e.Old != nil {
+			e.Before = server.Store(e.OldFields, e.ID.Namespace)
+		}
 		e.After, e.Impact, e.Dropped = e.Before, Ignored, skippedEdits(e)
 		readWorkloads(e)
 		e.Changes = listChanges(e)
 	default:
 		request := requestFor(e)
 		e.Outcome = server.Apply(request)
+		e.Dropped = append(e.Dropped, ignored...)
 		if e.PreviousName != "" {
 			e.Before = server.Store(e.OldFields, e.ID.Namespace)
 		}
@@ -47,6 +53,9 @@ func simulate(e *Edit) (err error) {
 		e.UnknownValues = changedUnknowns(e, request.Unknown)
 		readWorkloads(e)
 		classify(e)
+		if e.isResent && e.Impact == Unchanged && tree.Equal(e.OldFields, e.NewFields) {
+			e.state = sameFields
+		}
 	}
 	return nil
 }
@@ -57,7 +66,7 @@ func readWorkloads(e *Edit) {
 
 // readManifests parses both manifests, and sets the edit's state if there is nothing to simulate.
 func readManifests(e *Edit) (err error) {
-	if e.Old != nil && e.New != nil && bytes.Equal(e.Old.Text, e.New.Text) && !e.Target.Comparison.Exhaustive {
+	if e.Old != nil && e.New != nil && bytes.Equal(e.Old.Text, e.New.Text) && !e.Target.Comparison.Exhaustive && !e.isResent {
 		e.state = sameFields
 		return nil
 	}
@@ -73,7 +82,7 @@ func readManifests(e *Edit) (err error) {
 	switch {
 	case e.New == nil && isMadeByCluster(e):
 		e.state = external
-	case tree.Equal(e.OldFields, e.NewFields):
+	case tree.Equal(e.OldFields, e.NewFields) && !e.isResent:
 		e.state = sameFields
 	}
 	return nil
@@ -92,12 +101,17 @@ func revertIgnored(e *Edit) {
 		if !field.appliesTo(e.ID.Kind) {
 			continue
 		}
-		// The walk is backward, so that taking out one item does not move those still to be visited.
-		for _, path := range slices.Backward(slices.Concat(field.Pattern.Find(e.OldFields), field.Pattern.Find(e.NewFields))) {
-			old := tree.Lookup(e.OldFields, path)
-			if e.NewFields = tree.With(e.NewFields, path, old); old != nil && !tree.Has(e.NewFields, path) {
-				e.OldFields = tree.With(e.OldFields, path, nil)
-			}
+		revert(e, slices.Concat(field.Pattern.Find(e.OldFields), field.Pattern.Find(e.NewFields)))
+	}
+}
+
+// revert takes the edits to some fields as not made.
+func revert(e *Edit, paths []manifest.Path) {
+	// The walk is backward, so that taking out one item does not move those still to be visited.
+	for _, path := range slices.Backward(paths) {
+		old := tree.Lookup(e.OldFields, path)
+		if e.NewFields = tree.With(e.NewFields, path, old); old != nil && !tree.Has(e.NewFields, path) {
+			e.OldFields = tree.With(e.OldFields, path, nil)
 		}
 	}
 }
@@ -105,7 +119,7 @@ func revertIgnored(e *Edit) {
 func requestFor(e *Edit) apply.Request {
 	request := apply.Request{
 		Old: e.OldFields, New: e.NewFields, Namespace: e.ID.Namespace,
-		Mode: e.Handling.Mode, ForceConflicts: e.Handling.ForceConflicts,
+		Manner:      e.Handling.Manner,
 		Subresource: e.Target.Comparison.Subresource,
 		Unknown:     unknownPaths(e),
 	}
@@ -133,7 +147,11 @@ func releaseThatAccepts(e *Edit, request apply.Request) release.Minor {
 
 // skippedEdits lists every edit to an object that the applier does not write at all.
 func skippedEdits(e *Edit) []apply.Drop {
-	return lists.Map(writtenDifferences(e), func(d diff.Difference) apply.Drop {
+	differences := writtenDifferences(e)
+	if e.Old == nil {
+		differences = []diff.Difference{{Path: tree.Path("metadata", "name"), New: e.ID.Name}}
+	}
+	return lists.Map(differences, func(d diff.Difference) apply.Drop {
 		return apply.Drop{
 			Path: d.Path, Old: d.Old, New: d.New,
 			Reason: "the applier skips this object, because of " + e.Handling.SkippedBy,

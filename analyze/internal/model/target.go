@@ -34,6 +34,8 @@ type Target struct {
 	Unchanged []Object
 	// External are the objects that are taken to be in the cluster, and that this target does not apply.
 	External []Object
+	// Contested has, for each object with data that moves here, the target whose controller may prune it first.
+	Contested map[kube.ID]*Target
 	// DefinedBy are the edits, in any target, to its definition and to that one's inputs.
 	DefinedBy []*Edit
 
@@ -45,7 +47,7 @@ type Target struct {
 }
 
 func newTarget(c *Comparison, cluster *Cluster, input manifest.Target, settings Settings) *Target {
-	t := &Target{Target: input, Comparison: c, Cluster: cluster, Version: settings.Version, shown: input.Delivery}
+	t := &Target{Target: input, Comparison: c, Cluster: cluster, Version: settings.Version, shown: input.Delivery, Contested: map[kube.ID]*Target{}}
 	t.Delivery = applier.Choose(input.Delivery, settings.Applier)
 	t.OldCRDs, t.NewCRDs = t.catalog(oldSide, settings.CRDs), t.catalog(newSide, settings.CRDs)
 	t.server = t.serverOf(t.Version.Release, t.Version.Binary)
@@ -55,6 +57,10 @@ func newTarget(c *Comparison, cluster *Cluster, input manifest.Target, settings 
 
 func (t *Target) serverOf(minor, binary release.Minor) *apply.Server {
 	return apply.NewServer(apply.Config{Release: minor, Binary: binary, OldCRDs: t.OldCRDs, NewCRDs: t.NewCRDs})
+}
+
+func (t *Target) hasController() bool {
+	return t.shown.Controlled || applier.IsController(t.shown.Applier)
 }
 
 // finish takes out the edits that turned out to be none, and sorts the rest.

@@ -43,7 +43,15 @@ func deletedData(e *model.Edit, loss *storage.Loss) Finding {
 	if e.New != nil {
 		f, fate, advice = about(e, e.RefusedChanges()...), "must be deleted to take this change", "undo the edit"
 	}
+	if by := e.Handling.RecreatedBy; e.New != nil && by != "" {
+		fate = "is deleted to be made anew, because of " + by
+	} else if e.Handling.DroppedBy != "" {
+		fate, advice = "is deleted, since "+e.Handling.DroppedBy+" takes it out of the release", "take the annotation off"
+	}
 	switch {
+	case loss.AbsentBy != "":
+		return f.saying("%s %s, and with it %s, if Flux has ever applied it: %s never reaches an object from git", e.ID, fate, dataIn(e), loss.AbsentBy).
+			advising("set that mark, or prune: disabled, on the object in the cluster first")
 	case loss.Retained:
 		f.seeAlso(loss.RetainedAt, "the reclaim policy is Retain")
 		return f.saying("%s %s; the storage is retained, but nothing will use its data until it is bound again", e.ID, fate).

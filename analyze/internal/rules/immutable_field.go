@@ -24,7 +24,7 @@ func init() {
 		Summary: "The server refuses the update, but would accept the object as a new one",
 		Description: "Some fields are fixed when an object is created: a selector, a StatefulSet's claim templates, a Job's " +
 			"pod template. An apply that changes one fails. So does one that leaves an old value behind which clashes with " +
-			"the new ones. The finding is a note where the applier recreates the object by itself and no data is lost, and " +
+			"the new ones. The finding is a note where the applier recreates the object by itself, and " +
 			"a warning for a Job that may have been cleaned up already, or where only some releases refuse and no version was given.",
 		Remedy:    "Undo the edit, or recreate the object as the finding describes. A value left behind is cleared with an explicit null.",
 		CheckEdit: checkImmutable,
@@ -32,7 +32,7 @@ func init() {
 }
 
 func checkImmutable(p *Pass, e *model.Edit) {
-	if e.Impact != model.Replace {
+	if e.Impact != model.Replace || e.IsReinstalled {
 		return
 	}
 	// Each part of the spec has a remedy of its own, unless the applier recreates the object anyway.
@@ -67,6 +67,9 @@ func refusedUpdate(e *model.Edit, faults []apply.Fault) Finding {
 		return recreation(e, f, why)
 	}
 	f = f.saying("this apply will be refused for %s: %s", e.ID, why).withFix(remedy.ForRefusedUpdate(e, fault, changes))
+	if e.Handling.Mode == apply.Replace && e.Target.Definition != nil {
+		f = f.advising("its applier replaces the whole object in every sync; let it merge this one instead")
+	}
 	if other := applier.ThatRecreates(e.ForApplier()); other != "" && e.Target.Delivery.Applier == manifest.ClientSide {
 		f = f.advising(fmt.Sprintf("its annotations make %s recreate it; if that is what applies it, give kdiff --applier %[1]s", other))
 	}
@@ -78,12 +81,9 @@ func refusedUpdate(e *model.Edit, faults []apply.Fault) Finding {
 
 func recreation(e *model.Edit, f Finding, why string) Finding {
 	f = f.saying("%s will be deleted and recreated, because of %s: %s", e.ID, e.Handling.RecreatedBy, why)
-	loss := storage.LossOf(e)
-	if loss == nil {
+	if storage.LossOf(e) == nil {
 		return f.withFix(remedy.AfterRecreation(e)).withSeverity(Note)
 	}
-	if !loss.IsCertain() {
-		f.Severity = Warning
-	}
-	return f.saying("%s; that loses data", f.Message).advising("undo the edit, or back the data up first")
+	// The apply succeeds, and data-loss is the finding that blocks.
+	return f.saying("%s; that loses data", f.Message).advising("undo the edit, or back the data up first").withSeverity(Note)
 }

@@ -17,9 +17,11 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
+const notAnalysed ID = "not-analysed"
+
 func init() {
 	register(Rule{
-		ID: "not-analysed", Severity: Note,
+		ID: notAnalysed, Severity: Note,
 		Summary: "Something changed that kdiff cannot see into",
 		Description: "A remote base, a chart that is not on disk, a plugin, an encrypted value or an unresolved variable is part " +
 			"of the change. kdiff analyses the rest, and does not call this part safe. The finding is a warning where a whole target cannot be built.",

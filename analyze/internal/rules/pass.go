@@ -102,5 +102,10 @@ type reporter struct {
 
 func (r *reporter) report(target *model.Target, f Finding) {
 	f.Rule, f.Target, f.Severity = r.rule.ID, target, cmp.Or(f.Severity, r.rule.Severity)
+	if target != nil && target.Delivery.Held && f.Rule != syncHeld && f.Rule != notAnalysed {
+		if f.Message += " (once the change is delivered)"; f.Severity == Error {
+			f.Severity = Warning
+		}
+	}
 	r.findings = append(r.findings, f)
 }

@@ -53,7 +53,7 @@ var listed = []ID{
 	"data-loss", "expansion-unsupported", "volume-orphaned",
 	"label-overwritten", "selector-lost", "selector-gained", "selector-gap", "selector-overlap", "reference-broken", "stale-config",
 	"crd-breaking", "api-removed", "api-deprecated", "storage-version", "version-skew",
-	"sync-fails", "value-unused", "not-analysed",
+	"sync-fails", "sync-held", "reinstall", "value-unused", "not-analysed",
 }
 
 // All returns every rule. Callers share the list.

@@ -1,14 +1,20 @@
 package rules
 
-import "github.com/kdiff/kdiff/loader/manifest"
+import (
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
 
 func init() {
 	register(Rule{
 		ID: "sync-fails", Severity: Error,
 		Summary: "Flux, Argo CD or Helm fails before anything is applied",
-		Description: "A path leads nowhere, a chart does not render, an ApplicationSet cannot be expanded, or the change removes a source " +
-			"or values that a release needs. The finding is a warning where something that kdiff cannot see may prevent the failure.",
+		Description: "A path leads nowhere; a build, a substitution or a chart fails; a source, a values object or a dependency is missing; an object has " +
+			"no namespace or another owner; or a project forbids it. The finding names the definitions that wait for the failed one. It is a " +
+			"warning where something that kdiff cannot see may prevent the failure.",
 		Remedy:       "Mend what the finding names. Until then, the cluster keeps what it has.",
+		CheckEdit:    checkOwnership,
 		CheckTarget:  checkSyncFails,
 		CheckUpgrade: checkSyncFailsInUpgrade,
 	})
@@ -16,8 +22,22 @@ func init() {
 
 func checkSyncFails(p *Pass) {
 	for _, failure := range p.Target.Observed(manifest.SyncFails) {
-		p.Report(failedSync(failure))
+		p.Report(holdingUp(p.Target, failedSync(failure)))
 	}
+}
+
+func checkOwnership(p *Pass, e *model.Edit) {
+	if e.Handling.IsForeign {
+		p.Report(holdingUp(p.Target, about(e).saying("%s exists and is not part of the release, so Helm refuses to take it over", e.ID).
+			advising("delete it first, or let Helm take ownership: pass --take-ownership, or drop disableTakeOwnership")))
+	}
+}
+
+func holdingUp(target *model.Target, f Finding) Finding {
+	if len(target.Dependents) > 0 {
+		f.Message += "; that also holds up " + phrase.Series(target.Dependents)
+	}
+	return f
 }
 
 func checkSyncFailsInUpgrade(p *UpgradePass) {

@@ -34,10 +34,12 @@ type Loss struct {
 	RetainedAt model.Place
 	// SurvivesIn names another target that has the object, if the edit retires a whole variant that nothing is known to apply.
 	SurvivesIn string
+	// AbsentBy names a marker for which the object may never have been created.
+	AbsentBy string
 }
 
 // IsCertain reports whether nothing suggests that the data survives.
-func (l *Loss) IsCertain() bool { return !l.Retained && l.SurvivesIn == "" }
+func (l *Loss) IsCertain() bool { return !l.Retained && l.SurvivesIn == "" && l.AbsentBy == "" }
 
 // LossOf returns the data that an edit destroys, or nil.
 func LossOf(e *model.Edit) *Loss {
@@ -47,7 +49,7 @@ func LossOf(e *model.Edit) *Loss {
 	case !e.Removes() && !e.NeedsDeletion() || !kube.HoldsData(kind) && kind != kube.CRD:
 		return nil
 	}
-	loss := &Loss{Cause: Deleted, SurvivesIn: survivesIn(e)}
+	loss := &Loss{Cause: Deleted, SurvivesIn: survivesIn(e), AbsentBy: applier.MayNeverHaveExisted(e.Target.Delivery, e.ForApplier())}
 	switch e.ID.GroupKind {
 	case kube.Volume:
 		loss.RetainedAt, loss.Retained = volumeRetains(e.Target, e.Object())
@@ -62,7 +64,7 @@ func lossOfClaims(e *model.Edit) *Loss {
 	before, after := e.Workloads()
 	loss := &Loss{}
 	switch {
-	case before.Retention.WhenDeleted == deletes && (e.Removes() || e.Impact == model.Replace && e.Handling.RecreatedBy != ""):
+	case before.Retention.WhenDeleted == deletes && (e.Removes() || e.NeedsDeletion() && e.Handling.RecreatedBy != ""):
 		loss.Cause = SetDeleted
 	case e.Updates() && e.Impact != model.Invalid && after.Retention.WhenScaled == deletes && before.PodsMissingFrom(after) > 0:
 		loss.Cause = SetScaledDown

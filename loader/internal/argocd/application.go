@@ -21,30 +21,35 @@ type applicationSpec struct {
 	Destination destination
 	Project     string
 	SyncPolicy  struct {
-		SyncOptions              []string
-		Automated, Retry         strict.NoEffect
+		SyncOptions []string
+		Automated   *struct {
+			Enabled           *bool
+			Prune, AllowEmpty bool
+			SelfHeal          strict.NoEffect
+		}
+		Retry                    strict.NoEffect
 		ManagedNamespaceMetadata strict.Harmless
 	}
 
 	Info, RevisionHistoryLimit strict.NoEffect
-	IgnoreDifferences          strict.Harmless
+	IgnoreDifferences          []ignoreRule
 	SourceHydrator             strict.NotModelled
 }
 
 type destination struct{ Server, Name, Namespace string }
 
 type application struct {
-	spec     applicationSpec
-	object   *manifest.Object
-	unread   []render.Omission
-	clusters func() []unit.Cluster
+	spec   applicationSpec
+	object *manifest.Object
+	unread []render.Omission
+	Installation
 	// standIn is the cluster that its ApplicationSet was taken to find, or nil.
 	standIn *unit.Cluster
 }
 
 const resourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
 
-func readApplication(object *manifest.Object, clusters func() []unit.Cluster, standIn *unit.Cluster) *application {
+func readApplication(object *manifest.Object, in Installation, standIn *unit.Cluster) *application {
 	spec, unread := strict.Decode[applicationSpec](kube.Peek(object), tree.Path("spec"))
 	for i := range spec.Sources {
 		spec.Sources[i].at = tree.Path("spec", "sources").Item(i)
@@ -53,7 +58,7 @@ func readApplication(object *manifest.Object, clusters func() []unit.Cluster, st
 		spec.Source.at = tree.Path("spec", "source")
 		spec.Sources = []source{*spec.Source}
 	}
-	return &application{spec: spec, object: object, unread: strict.Omissions(object, unread), clusters: clusters, standIn: standIn}
+	return &application{spec: spec, object: object, unread: strict.Omissions(object, unread), Installation: in, standIn: standIn}
 }
 
 func (app *application) definition() *unit.Definition {
@@ -61,6 +66,7 @@ func (app *application) definition() *unit.Definition {
 	definition.Cascades = slices.ContainsFunc(tree.List(kube.Peek(app.object), "metadata", "finalizers"), func(finalizer tree.Value) bool {
 		return strings.HasPrefix(tree.String(finalizer), resourcesFinalizer)
 	})
+	app.describeSync(definition)
 	for _, s := range app.spec.Sources {
 		if !s.isRemoteChart() {
 			definition.Origins = append(definition.Origins, app.originOf(s))
@@ -78,7 +84,7 @@ func (app *application) cluster() unit.Destination {
 	case app.standIn != nil && (server == app.standIn.Server || name == app.standIn.Name):
 		return unit.Destination{Name: app.standIn.Name, IsStandIn: app.standIn.Name == standInName}
 	}
-	for _, known := range app.clusters() {
+	for _, known := range app.Clusters() {
 		if strings.TrimSuffix(known.Server, "/") == server && server != "" || server == "" && known.Name == name {
 			return unit.Destination{Name: phrase.When(known.Server != inCluster.Server, known.Name)}
 		}
@@ -96,11 +102,7 @@ func (app *application) on(builder *unit.Builder) *unit.Unit {
 	if parts == nil {
 		return nil
 	}
-	has := func(option string) bool { return slices.Contains(app.spec.SyncPolicy.SyncOptions, option) }
-	whole := &unit.Unit{IsLost: true, Delivery: manifest.Delivery{
-		Applier: manifest.ArgoCD, Replace: has("Replace=true"), Force: has("Force=true"),
-		ServerSide: has("ServerSideApply=true"), KeepRemoved: has("Prune=false"),
-	}}
+	whole := &unit.Unit{IsLost: true, Delivery: app.delivery()}
 	for _, part := range parts {
 		whole.Dir, whole.Inputs, whole.Settings = cmp.Or(whole.Dir, part.Dir), append(whole.Inputs, part.Inputs...), whole.Settings+part.Settings
 		whole.HasCharts, whole.IsLost, whole.MayBeElsewhere = whole.HasCharts || part.HasCharts, whole.IsLost && part.IsLost, part.MayBeElsewhere
@@ -122,7 +124,10 @@ func (app *application) on(builder *unit.Builder) *unit.Unit {
 		}
 		return result
 	}
-	return whole.Then(namespace, func(_ render.Setting, result render.Result) render.Result { return result }).Omitting(app.unread)
+	whole = whole.UnderController().Then(namespace, func(_ render.Setting, result render.Result) render.Result {
+		return result.Obstructed(result.WithoutNamespace("give it one, or set destination.namespace in the Application " + app.object.Name)...)
+	})
+	return app.withinProject(whole).Omitting(app.unread)
 }
 
 func (app *application) placeOf(at manifest.Path) func() manifest.Location {

@@ -25,6 +25,7 @@ func MayHoldDefinitions(text []byte) bool {
 type Installation struct {
 	Context context.Context
 	Builder *unit.Builder
+	Finder  unit.Finder
 	// Clusters gives those that are registered with it, as far as they are in sight.
 	Clusters func() []unit.Cluster
 	// StandIns are further clusters that an ApplicationSet is taken to find, where none are in sight.
@@ -40,5 +41,5 @@ func Read(object *manifest.Object, in Installation) []*unit.Definition {
 	case kind == kube.ArgoApplicationSet:
 		return expand(object, in)
 	}
-	return []*unit.Definition{readApplication(object, in.Clusters, nil).definition()}
+	return []*unit.Definition{readApplication(object, in, nil).definition()}
 }

@@ -10,9 +10,11 @@ import (
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 type directory struct {
@@ -43,11 +45,23 @@ func (app *application) directory(builder *unit.Builder, s source, root, dir str
 				result.Add(app.evaluate(setting.Context, s, newImporter(builder.Tree, s, root, dir), name))
 			case !bytes.Contains(builder.Tree.Peek(name), []byte(skipMark)):
 				result.Add(render.Found(builder.Tree, name))
+				result = result.Obstructed(strayKustomization(builder.Tree, name)...)
 			}
 		}
 		return result
 	}
 	return u
+}
+
+// strayKustomization is the obstacle of a kustomization among plain manifests, which Argo CD takes for one of them.
+func strayKustomization(in *files.Tree, name string) []render.Obstacle {
+	if !kustomize.IsKustomization(name) || !bytes.Contains(in.Peek(name), []byte("kind:")) {
+		return nil
+	}
+	return []render.Obstacle{{
+		Cause: "kustomization", Message: "Argo CD reads this folder as plain manifests, and no cluster serves the kind Kustomization",
+		Fix: "exclude the file, or take the directory options out of the Application", Location: manifest.Location{File: in.Display(name), Line: 1},
+	}}
 }
 
 // matches applies one of Argo CD's patterns, in which a star also matches a slash.

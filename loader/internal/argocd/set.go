@@ -134,7 +134,7 @@ func (e *expansion) applications(written tree.Value, at manifest.Path) (apps []*
 			return nil, err
 		}
 		object := render.FromFields(fields, func(at manifest.Path) manifest.Location { return e.locate(template, fields, r, at) })
-		apps = append(apps, readApplication(object, e.Clusters, r.standIn))
+		apps = append(apps, readApplication(object, e.Installation, r.standIn))
 	}
 	return apps, nil
 }
@@ -195,4 +195,20 @@ func (e *expansion) locate(template, fields manifest.Fields, r row, at manifest.
 		return e.set.Source.Locate(tree.Path("spec", "templatePatch"))
 	}
 	return e.set.Source.Locate(append(tree.Path("spec", "template"), at...))
+}
+
+// Policy is what an ApplicationSet may do to the Applications that it has made.
+type Policy struct {
+	unit.Setting
+	Updates, Deletes bool
+}
+
+// PolicyOf reads a set's policy.
+func PolicyOf(set *manifest.Object) Policy {
+	at := tree.Path("spec", "syncPolicy", "applicationsSync")
+	value := tree.String(tree.Lookup(kube.Peek(set), at))
+	return Policy{
+		Setting: unit.Setting{Value: value, Object: set, Path: at},
+		Updates: value != "create-only" && value != "create-delete", Deletes: value != "create-only" && value != "create-update",
+	}
 }

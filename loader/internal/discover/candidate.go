@@ -24,8 +24,12 @@ type candidate struct {
 	holdsDefinitions bool
 	// isLoneChart says that it is a chart, and that no definition is known to install it.
 	isLoneChart bool
-	parent      *candidate
-	objects     []*manifest.Object
+	// isBootstrap says that it stands for the hand that applied a definition which applies itself.
+	isBootstrap bool
+	// hold says why the edits to the definitions in it are not delivered. It may be nil.
+	hold    *manifest.Observation
+	parent  *candidate
+	objects []*manifest.Object
 }
 
 // exists is false for nil, and for a definition whose folder is not there.

@@ -8,6 +8,7 @@ import (
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/flux"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -35,6 +36,8 @@ type Settings struct {
 	ClusterOf func(name, folder string) (kubeVersion string, crds []*manifest.Object)
 	// ArgoClusters are registered with Argo CD, beside those in the manifests.
 	ArgoClusters []unit.Cluster
+	// Flux is what the user has told of its controllers.
+	Flux flux.Controllers
 	// AsWritten leaves out HelmReleases, and whatever else has no folder in the trees.
 	AsWritten bool
 	// AllPlain loads the plain manifests even if none of them has changed.
@@ -48,6 +51,8 @@ type Target struct {
 	Inputs, Followed      []*manifest.Object
 	Old, New              render.Result
 	Delivery              manifest.Delivery
+	Ignores               func(*manifest.Object) []manifest.Path
+	Dependents            []string
 	// Gaps are found beside the target's objects.
 	Gaps []manifest.Gap
 	// OutOfScope are objects of plain manifests that are out of scope.
@@ -75,13 +80,14 @@ type comparison struct {
 func newComparison(ctx context.Context, before, after *files.Tree, settings Settings) *comparison {
 	c := &comparison{Settings: settings, ctx: ctx, names: map[string]bool{}}
 	cache, sources := &kustomize.Cache{}, &unit.Sources{}
-	newSide := func(tree, other *files.Tree) *side {
+	newSide := func(tree *files.Tree) *side {
 		return &side{comparison: c, Builder: &unit.Builder{
-			Index: &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache}, Other: other,
+			Index:       &kustomize.Index{Tree: tree, Helm: settings.Helm, Cache: cache},
 			SourceRoots: settings.SourceRoots, Unrestricted: settings.Unrestricted, Sources: sources,
 		}}
 	}
-	c.before, c.after = newSide(before, after), newSide(after, before)
+	c.before, c.after = newSide(before), newSide(after)
+	c.before.Other, c.after.Other = c.after.Builder, c.before.Builder
 	return c
 }
 
@@ -91,6 +97,7 @@ func Compare(ctx context.Context, before, after *files.Tree, settings Settings) 
 	parallel.Each(c.sides(), (*side).classifyFiles)
 	c.findDefinitions()
 	c.assignClusters()
+	c.checkDependencies()
 	c.pairs = c.pairUnits()
 	plain := c.plainTargets(c.pairs)
 	c.name(c.pairs, plain)

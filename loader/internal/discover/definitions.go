@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"math/bits"
 	"slices"
@@ -30,6 +31,7 @@ func (c *comparison) findDefinitions() {
 	c.findAppliedDefinitions()
 	c.shareStandIns()
 	c.after.keepUnexpanded(c.before)
+	c.after.applySetPolicies(c.before)
 	c.before.keepUnreadable(c.after)
 	c.after.keepUnreadable(c.before)
 }
@@ -37,6 +39,7 @@ func (c *comparison) findDefinitions() {
 // readWrittenDefinitions reads the definitions as they are written. The key of each is its file.
 func (s *side) readWrittenDefinitions() (written []*candidate) {
 	s.definitionFiles, s.seen, s.broken, s.read = fileSet{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	s.sets = map[string]heldSet{}
 	f := s.finderFor(&candidate{root: "."})
 	for _, name := range s.yamlFiles {
 		if text := s.textOf(name); kustomize.IsKustomization(name) || !flux.MayHoldDefinitions(text) && !argocd.MayHoldDefinitions(text) {
@@ -56,6 +59,9 @@ func (s *side) findBootstraps(written []*candidate) {
 		m.Unit = m.definition.On(s.Builder)
 	}
 	s.appliedAsWritten = inputsOf(written)
+	s.hasOtherSources = slices.ContainsFunc(written, func(m *candidate) bool {
+		return m.Unit == nil || m.Dir == "" && len(m.definition.Origins) > 0 && len(m.Inputs) == 0
+	})
 	applies := func(m, other *candidate) bool { return m.Unit != nil && slices.Contains(m.Inputs, other.key) }
 	s.bootstraps = lists.Filter(written, func(m *candidate) bool {
 		if m.definition.IsBootstrap {
@@ -106,11 +112,11 @@ func (s *side) dropAppliedStarts(starts []*candidate, appliedBefore fileSet) {
 // findStarts follows the bootstraps, and returns what else may be applied by hand and holds definitions.
 func (s *side) findStarts() []*candidate {
 	for _, m := range s.bootstraps {
-		byHand := &candidate{root: m.Dir}
+		byHand := &candidate{root: m.Dir, isBootstrap: true}
 		if m.definition.IsBootstrap {
 			s.addDefinitions([]*unit.Definition{m.definition}, byHand)
 		} else {
-			s.addDefinitions(s.finderFor(byHand).definitionsIn([]*manifest.Object{m.definition.Object}), byHand)
+			s.addDefinitions(s.finderFor(byHand).definitionsIn([]*manifest.Object{s.asItAppliesItself(m, byHand)}), byHand)
 		}
 	}
 	appliedBefore := s.comparison.before.appliedAsWritten
@@ -123,6 +129,13 @@ func (s *side) findStarts() []*candidate {
 		}
 	}
 	return starts
+}
+
+// asItAppliesItself returns a bootstrap with the patches of its own folder. Its sources are there too.
+func (s *side) asItAppliesItself(m, byHand *candidate) *manifest.Object {
+	m.side, m.holdsDefinitions = s, true
+	byHand.objects = s.comparison.renderAlone(m).Objects
+	return cmp.Or(kube.NewInventory(byHand.objects, kube.IDOf).Find(kube.IDOf(m.definition.Object)), m.definition.Object)
 }
 
 // plainFile returns the unit of one manifest that is applied by hand.
@@ -145,7 +158,9 @@ func (s *side) expand(candidates []*candidate) {
 	for _, m := range candidates {
 		s.broken[m.key] = s.comparison.renderAlone(m).Failed
 		for _, object := range lists.Filter(m.objects, isEarlyDefinition) {
-			s.read[string(object.Text)] = true
+			if s.read[string(object.Text)] = true; object.Kind == kube.ArgoApplicationSet.Kind {
+				s.sets[setKey(m.root, object)] = heldSet{object, m}
+			}
 		}
 		s.addDefinitions(s.finderFor(m).definitionsIn(m.objects), m)
 	}
@@ -164,7 +179,7 @@ func (s *side) addDefinitions(definitions []*unit.Definition, holder *candidate)
 			if m.Unit = definition.On(s.Builder); !m.isInTree() {
 				continue
 			}
-			m.root, m.parent = m.Dir, &candidate{root: m.Dir}
+			m.root, m.parent = m.Dir, &candidate{root: m.Dir, isBootstrap: true}
 		}
 		if m.key = m.root + "\x00" + identityKey(definition); !s.seen[m.key] {
 			s.seen[m.key], m.Unit, candidates = true, definition.On(s.Builder), append(candidates, m)

@@ -2,11 +2,14 @@ package discover
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -93,18 +96,54 @@ func (f *finder) nearest(objects []*manifest.Object) (*manifest.Object, bool) {
 	return nearest[0], len(objects) == 1
 }
 
-// Existed is false for an object that is still written somewhere, since that only may not be the one.
-func (f *finder) Existed(kind, namespace, name string) bool {
-	if f.old == nil {
-		return false
+// Before implements unit.Finder.
+func (f *finder) Before(kind, namespace, name string) (object *manifest.Object) {
+	if f.old != nil {
+		object, _ = f.old.Find(kind, namespace, name)
 	}
-	object, _ := f.old.Find(kind, namespace, name)
-	if object == nil || f.isUnreadable(f.old.fileOf(object)) {
-		return false
-	}
-	return !slices.ContainsFunc(f.Written(kind, name), func(other *manifest.Object) bool {
-		return other.Name == name && (other.Namespace == "" || other.Namespace == object.Namespace) && f.mayApply(f.holder.cluster, f.fileOf(other))
+	return object
+}
+
+// Lacks takes an object not to exist if the change removes it. So it does one that the change is the first
+// to name, in a repository that manages its whole cluster. Secrets are often made by other means.
+func (f *finder) Lacks(kind, namespace, name string) string {
+	old := f.Before(kind, namespace, name)
+	isElsewhere := slices.ContainsFunc(f.Written(kind, name), func(other *manifest.Object) bool {
+		isPlaced := other.Namespace == "" || other.Namespace == namespace || f.isRenamespaced(f.fileOf(other))
+		return other.Name == name && isPlaced && (old == nil || f.mayApply(f.holder.cluster, f.fileOf(other)))
 	})
+	switch {
+	case f.old == nil || isElsewhere:
+		return ""
+	case old != nil:
+		return phrase.When(!f.isUnreadable(f.old.fileOf(old)), "this change removes")
+	case kind == kube.Secret.Kind || !f.holder.start().isBootstrap || f.hasOtherSources || strings.Contains(name, "${") || slices.ContainsFunc(f.mentioning(name), f.hasGenerators):
+		return ""
+	}
+	reference := regexp.MustCompile(`(?:name|project)"?: *["']?` + regexp.QuoteMeta(name) + `["']?(?:[\s,}]|$)`)
+	isKnown := slices.ContainsFunc(f.old.mentioning(name), func(file string) bool {
+		return bytes.Contains(f.old.textOf(file), []byte(kind)) && reference.Match(f.old.textOf(file))
+	})
+	isMisplaced := slices.ContainsFunc(f.Written(kind, name), func(other *manifest.Object) bool { return other.Name == name })
+	return phrase.When(isMisplaced || !isKnown && !f.old.Tree.IsEmpty(), "nothing in the repository defines"+phrase.When(isMisplaced, " in "+namespace))
+}
+
+// isRenamespaced reports whether something may give the objects of a file another namespace than it says.
+func (s *side) isRenamespaced(name string) bool {
+	return !s.isStandalone(name) || len(s.mentioning("targetNamespace")) > 0 && !slices.ContainsFunc(s.bootstraps, func(m *candidate) bool { return slices.Contains(m.Inputs, name) })
+}
+
+// Nearest implements unit.Finder.
+func (f *finder) Nearest(text string) (texts [][]byte) {
+	depth := -1
+	for _, name := range f.mentioning(text) {
+		if shared := len(files.CommonFolder(f.holder.root, name)); shared > depth {
+			texts, depth = [][]byte{f.textOf(name)}, shared
+		} else if shared == depth {
+			texts = append(texts, f.textOf(name))
+		}
+	}
+	return texts
 }
 
 // Written returns the objects of a kind in the files that contain a text and are still in use.
@@ -167,9 +206,9 @@ func (f *finder) argoClusters() []unit.Cluster {
 
 // definitionsIn reads Kustomizations, Applications and whatever makes them.
 func (f *finder) definitionsIn(objects []*manifest.Object, standIns ...unit.Cluster) (definitions []*unit.Definition) {
-	argo := argocd.Installation{Context: f.comparison.ctx, Builder: f.Builder, Clusters: sync.OnceValue(f.argoClusters), StandIns: standIns}
+	argo := argocd.Installation{Context: f.comparison.ctx, Builder: f.Builder, Finder: f, Clusters: sync.OnceValue(f.argoClusters), StandIns: standIns}
 	for _, object := range objects {
-		if definition := flux.Read(object, f); definition != nil {
+		if definition := flux.Read(object, f, f.comparison.Flux); definition != nil {
 			definitions = append(definitions, definition)
 		}
 		definitions = append(definitions, argocd.Read(object, argo)...)

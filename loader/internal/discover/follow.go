@@ -116,6 +116,9 @@ func (t Target) asParent(s *side, objects []*manifest.Object) *candidate {
 		parent.parent = nil
 	}
 	parent.Unit, parent.side, parent.key, parent.objects = &unit.Unit{Dir: folder, Delivery: t.Delivery}, s, t.Name, objects
+	if i := slices.IndexFunc(t.New.Observations, isHeld); i >= 0 && t.Delivery.Held {
+		parent.hold = &t.New.Observations[i]
+	}
 	return &parent
 }
 
@@ -126,7 +129,7 @@ func (f *follower) candidatesOf(in *finder, objects []*manifest.Object) (found [
 		return !f.early[holder.root+"\x00"+identityKey(d)] && (holder.definition != nil || !f.early[identityKey(d)])
 	})
 	for _, object := range objects {
-		if release := flux.ReadRelease(object, in); release != nil {
+		if release := flux.ReadRelease(object, in, f.Flux); release != nil {
 			definitions = append(definitions, release)
 		}
 	}

@@ -33,7 +33,8 @@ func (p *pair) inputs() (names []string) {
 
 // isSetAlike reports whether the sides can differ only through the content of their files.
 func (p *pair) isSetAlike() bool {
-	return p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs)
+	return p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs) &&
+		!p.isResumed() && !p.isRenamed() && p.reinstalledBy() == nil
 }
 
 // match pairs units by each key in turn, and returns those that are left.

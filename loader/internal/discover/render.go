@@ -114,34 +114,14 @@ func (c *comparison) renderPairs(pairs []*pair) []Target {
 			parts = append(parts, c.partsOf(p)...)
 		}
 	}
-	if targets = joinMoved(targets); len(parts) > 0 {
+	targets = joinMoved(targets)
+	for i := range targets {
+		c.settleDelivery(&targets[i])
+	}
+	if len(parts) > 0 {
 		targets = append(targets, c.renderPairs(parts)...)
 	}
 	return targets
-}
-
-// describe fills in all of a target but its objects.
-func (c *comparison) describe(p *pair, target *Target) {
-	m := p.either()
-	target.Name, target.Folder, target.Cluster, target.Delivery, target.pair = p.name, c.after.Tree.Display(m.folder()), m.cluster.name, m.Delivery, *p
-	if m.definition == nil {
-		return
-	}
-	target.Definition = m.definition.Object
-	for _, each := range p.candidates() {
-		if each.definition != nil {
-			target.Inputs = append(target.Inputs, each.definition.Inputs...)
-		}
-	}
-	switch {
-	case p.new != nil:
-	case p.hasTurnedAway || c.after.seen[m.key]:
-		target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" turning to another cluster"
-	case !m.definition.Cascades:
-		target.Delivery.KeepRemoved, target.Delivery.KeepReason = true, "its "+target.Definition.Kind+" being deleted without its objects"
-	default:
-		target.Delivery.KeepRemoved = false
-	}
 }
 
 // partsOf returns the kustomizations that a broken root only gathers, so that one bad part does not hide the others.

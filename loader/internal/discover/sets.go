@@ -1,9 +1,12 @@
 package discover
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/loader/internal/argocd"
+	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -13,7 +16,48 @@ func (m *candidate) setKey() string {
 	if m.definition == nil || m.definition.Generator == nil {
 		return ""
 	}
-	return m.root + "\x00" + m.definition.Generator.Namespace + "/" + m.definition.Generator.Name
+	return setKey(m.root, m.definition.Generator)
+}
+
+func setKey(root string, set *manifest.Object) string {
+	return root + "\x00" + set.Namespace + "/" + set.Name
+}
+
+// heldSet is an ApplicationSet with the unit that applies it.
+type heldSet struct {
+	object *manifest.Object
+	holder *candidate
+}
+
+// applySetPolicies keeps the old Applications of the sets that may not update or delete theirs.
+func (s *side) applySetPolicies(before *side) {
+	byKey := map[string]*candidate{}
+	for _, m := range s.defined {
+		byKey[m.key] = m
+	}
+	for _, old := range before.defined {
+		set, remains := s.sets[old.setKey()]
+		if !remains || old.isRestOfSet() {
+			continue
+		}
+		policy, m := argocd.PolicyOf(set.object), byKey[old.key]
+		verb := "update"
+		switch {
+		case m == nil && !policy.Deletes && !s.seen[old.key]:
+			s.addDefinitions([]*unit.Definition{old.definition}, set.holder)
+			m, verb = s.defined[slices.IndexFunc(s.defined, func(m *candidate) bool { return m.key == old.key })], "delete"
+		case m != nil && !policy.Updates && !render.SameText(m.definition.Object, old.definition.Object):
+			m.definition, m.Unit = old.definition, old.definition.On(s.Builder)
+		default:
+			continue
+		}
+		if m.Unit != nil {
+			m.Unit = m.Observing(manifest.Observation{
+				Kind: manifest.SyncHeld, Location: policy.Locate(), Fix: verb + " the Application by hand, or change the policy",
+				Message: fmt.Sprintf("the ApplicationSet %s may not %s the Application %s, since its policy is %s", set.object.Name, verb, m.definition.Object.Name, policy.Value),
+			})
+		}
+	}
 }
 
 // isRestOfSet reports whether a candidate stands for the part of an ApplicationSet that cannot be expanded.

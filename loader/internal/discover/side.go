@@ -43,13 +43,19 @@ type side struct {
 	seen    map[string]bool
 	// broken has the keys of the candidates that hold definitions and cannot be rendered.
 	broken map[string]bool
+	// hasOtherSources says that some definition applies what kdiff may not see.
+	hasOtherSources bool
+	// sets has each ApplicationSet, by the key of its candidates, with what holds it.
+	sets map[string]heldSet
 	// read has the text of the definitions that were found before anything was paired.
 	read map[string]bool
 
-	written     parallel.Memo[[2]string, []*manifest.Object]
-	mentions    parallel.Memo[string, []string]
-	readersOnce sync.Once
-	readers     map[string][]*candidate
+	written              parallel.Memo[[2]string, []*manifest.Object]
+	mentions             parallel.Memo[string, []string]
+	indexOnce            sync.Once
+	byName, byDependency map[string][]*candidate
+	readersOnce          sync.Once
+	readers              map[string][]*candidate
 }
 
 // classifyFiles sorts the tree's files by what refers to them.
@@ -121,7 +127,8 @@ func (s *side) addRoots(folders []string) {
 // isDropped reports whether a file on the new side has been taken out of its kustomization. It counts as deleted.
 func (s *side) isDropped(name string) bool {
 	consumer, wasConsumed := s.comparison.before.consumers[name]
-	return wasConsumed && s.Kustomization(consumer) != nil
+	// A root that loses its kustomization becomes a folder of plain manifests, but a part of another is retired.
+	return wasConsumed && (s.Kustomization(consumer) != nil || s.comparison.before.included[consumer] && !s.comparison.Changed(name))
 }
 
 // isInChart reports whether a file or folder is a chart's own: its values, templates and dependencies.

@@ -72,6 +72,13 @@ func (c *comparison) usersOfChanges(rendered []Target) []Target {
 func (c *comparison) changedNames(rendered []Target) (names []string) {
 	for _, target := range rendered {
 		before, after := lists.Filter(target.Old.Objects, flux.IsInput), lists.Filter(target.New.Objects, flux.IsInput)
+		// Another release may depend on one that goes.
+		remaining := kube.NewInventory(lists.Filter(target.New.Objects, flux.IsRelease), kube.IDOf)
+		for _, release := range lists.Filter(target.Old.Objects, flux.IsRelease) {
+			if remaining.Find(kube.IDOf(release)) == nil {
+				names = append(names, release.Name)
+			}
+		}
 		for _, sides := range [][2][]*manifest.Object{{before, after}, {after, before}} {
 			others := kube.NewInventory(sides[1], kube.IDOf)
 			for _, object := range sides[0] {

@@ -53,6 +53,8 @@ type Fault struct {
 	Internal bool
 	// FailsSync says that the input can be read, and that Flux, Argo CD or Helm fails on it.
 	FailsSync bool
+	// InRendering says that the files can be read, and that the fault lies in what they say.
+	InRendering bool
 	// Fix and Doubt go with FailsSync, as in manifest.Observation.
 	Fix, Doubt string
 }

@@ -4,11 +4,13 @@ package flux
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path"
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -24,12 +26,12 @@ func MayHoldDefinitions(text []byte) bool {
 }
 
 // Read returns the definition that a Kustomization or a FluxInstance makes, or nil for any other object.
-func Read(object *manifest.Object, finder unit.Finder) *unit.Definition {
+func Read(object *manifest.Object, finder unit.Finder, controllers Controllers) *unit.Definition {
 	// An object that cannot be parsed is reported by the target that holds it.
 	switch kube.KindOf(object) {
 	case kube.FluxKustomization:
-		if fields := kube.Peek(object); fields != nil {
-			return readKustomization(object, fields, finder, nil)
+		if kube.Peek(object) != nil {
+			return readKustomization(object, finder, controllers, nil)
 		}
 	case instanceKind:
 		return readInstance(object, tree.Path("spec", "sync"), finder)
@@ -57,4 +59,32 @@ func (k kubeConfig) destination(namespace string) unit.Destination {
 
 func placeOf(object *manifest.Object, at manifest.Path) func() manifest.Location {
 	return func() manifest.Location { return object.Source.Locate(at) }
+}
+
+type dependency struct {
+	Name, Namespace string
+	ReadyExpr       strict.NoEffect
+}
+
+func dependenciesOf(object *manifest.Object, written []dependency) (dependencies []unit.Dependency) {
+	for i, d := range written {
+		dependencies = append(dependencies, unit.Dependency{Namespace: cmp.Or(d.Namespace, object.Namespace), Name: d.Name, Path: tree.Path("spec", "dependsOn").Item(i)})
+	}
+	return dependencies
+}
+
+// suspension returns nil for an object that is not suspended.
+func suspension(object *manifest.Object, isSuspended bool) *unit.Setting {
+	if !isSuspended {
+		return nil
+	}
+	return &unit.Setting{Name: "the " + object.Kind + " " + object.Name, Object: object, Path: tree.Path("spec", "suspend")}
+}
+
+// lacking is the obstacle of a definition that refers, at a path, to an object that is not there. why is from Finder.Lacks.
+func lacking(owner *manifest.Object, at manifest.Path, kind, name, why string) render.Obstacle {
+	return render.Obstacle{
+		Cause: kind + " " + name, Message: fmt.Sprintf("the %s %s needs the %s %s, which %s", owner.Kind, owner.Name, kind, name, why),
+		Fix: "define the " + kind + ", or refer to another", Location: owner.Source.Locate(at),
+	}
 }

@@ -34,6 +34,7 @@ type releaseSpec struct {
 	CommonMetadata                                 render.Metadata
 	KubeConfig                                     kubeConfig
 	Suspend                                        bool
+	DependsOn                                      []dependency
 	Install                                        struct {
 		action
 		ServerSideApply          *bool
@@ -48,17 +49,29 @@ type releaseSpec struct {
 		PreserveValues                           strict.NotModelled
 	}
 
-	Interval, Timeout, MaxHistory, PersistentClient, ServiceAccountName, DependsOn strict.NoEffect
-	DriftDetection, HealthCheckExprs, WaitStrategy, Rollback, Test, Uninstall      strict.NoEffect
+	// What the account may do is not checked.
+	ServiceAccountName                                                        strict.Harmless
+	Interval, Timeout, MaxHistory, PersistentClient                           strict.NoEffect
+	DriftDetection, HealthCheckExprs, WaitStrategy, Rollback, Test, Uninstall strict.NoEffect
 }
 
 // action is what the settings for an install and an upgrade have in common.
 type action struct {
-	CRDs                                  string `json:"crds"`
-	DisableHooks, DisableSchemaValidation bool
+	CRDs                                                        string `json:"crds"`
+	DisableHooks, DisableSchemaValidation, DisableTakeOwnership bool
+	Remediation                                                 struct {
+		Retries              int
+		Strategy             string
+		RemediateLastFailure *bool
+		IgnoreTestFailures   strict.NoEffect
+	}
+	Strategy struct {
+		Name          string
+		RetryInterval strict.NoEffect
+	}
 
-	DisableOpenAPIValidation, DisableTakeOwnership                  strict.NoEffect
-	DisableWait, DisableWaitForJobs, Remediation, Strategy, Timeout strict.NoEffect
+	DisableOpenAPIValidation                 strict.NoEffect
+	DisableWait, DisableWaitForJobs, Timeout strict.NoEffect
 }
 
 // chartSpec is the spec of a HelmChart, and the template for one in a HelmRelease.
@@ -82,6 +95,13 @@ type helmRelease struct {
 	origin     unit.Origin
 	values     releaseValues
 	unread     []render.Omission
+	obstacles  []render.Obstacle
+	// hold says why the chart stays as it was, or is nil.
+	hold *manifest.Observation
+	// keepsSpec says that the change leaves the chart's name, version, source and values files as they were.
+	keepsSpec bool
+	// usesHelm3 says that the controller merges on the client unless it is told otherwise.
+	usesHelm3 bool
 }
 
 // IsRelease reports whether an object is a HelmRelease.
@@ -90,28 +110,34 @@ func IsRelease(object *manifest.Object) bool {
 }
 
 // ReadRelease returns the definition that a HelmRelease makes, or nil for any other object.
-func ReadRelease(object *manifest.Object, finder unit.Finder) *unit.Definition {
+func ReadRelease(object *manifest.Object, finder unit.Finder, controllers Controllers) *unit.Definition {
 	if !IsRelease(object) || kube.Peek(object) == nil {
 		return nil
 	}
 	spec, unread := strict.Decode[releaseSpec](kube.Peek(object), tree.Path("spec"))
 	h := helmRelease{
 		object: object, spec: spec, unread: strict.Omissions(object, unread),
-		chart: spec.Chart.Spec, chartOwner: object, chartAt: tree.Path("spec", "chart", "spec"),
+		chart: spec.Chart.Spec, chartOwner: object, chartAt: tree.Path("spec", "chart", "spec"), usesHelm3: controllers.isOn(helm3Defaults, finder),
 	}
-	definition := &unit.Definition{Object: object, Destination: spec.KubeConfig.destination(object.Namespace), Cascades: !spec.Suspend}
+	definition := &unit.Definition{Object: object, Destination: spec.KubeConfig.destination(object.Namespace), Cascades: !spec.Suspend, Suspension: suspension(object, spec.Suspend)}
 	h.source = findSource(finder, cmp.Or(spec.ChartRef, h.chart.SourceRef), object.Namespace)
 	if chart := h.source.object; chart != nil && chart.Kind == helmChart {
 		h.chart, unread = strict.Decode[chartSpec](kube.Peek(chart), tree.Path("spec"))
 		h.chartOwner, h.chartAt, h.unread = chart, tree.Path("spec"), append(h.unread, strict.Omissions(chart, unread)...)
 		h.source, definition.Inputs = findSource(finder, h.chart.SourceRef, chart.Namespace), []*manifest.Object{chart}
 	}
+	h.compareSource(finder)
 	h.unread = append(h.unread, strict.Omissions(h.source.object, h.source.unread)...)
 	if h.isFromFolder() {
 		h.origin = h.source.origin(finder, object, h.chart.Chart, placeOf(h.chartOwner, h.chartAt.Field("chart")))
 		definition.Origins = []unit.Origin{h.origin}
 	}
-	h.values = gatherValues(object, spec, finder)
+	h.values, definition.Installation = gatherValues(object, spec, finder), h.installation()
+	for _, d := range dependenciesOf(object, spec.DependsOn) {
+		if other, _ := finder.Find(object.Kind, d.Namespace, d.Name); other == nil && finder.Lacks(object.Kind, d.Namespace, d.Name) != "" {
+			h.obstacles = append(h.obstacles, lacking(object, d.Path, object.Kind, d.Name, finder.Lacks(object.Kind, d.Namespace, d.Name)))
+		}
+	}
 	definition.Inputs, definition.On = slices.Concat(definition.Inputs, h.source.objects(), h.values.inputs), h.on
 	return definition
 }
@@ -132,10 +158,13 @@ func (h helmRelease) releaseName() string {
 
 func (h helmRelease) on(builder *unit.Builder) *unit.Unit {
 	u := h.chartUnit(builder).Then([]tree.Value{h.spec.PostRenderers, h.spec.PostRenderStrategy, h.spec.CommonMetadata}, h.postRender)
-	u = u.Adding(h.values.remarks.Observations, h.values.remarks).Omitting(h.unread)
+	u = u.Adding(h.values.remarks.Observations, h.values.remarks).Omitting(h.unread).Obstructed(h.obstacles)
+	if h.hold != nil {
+		u = u.Observing(*h.hold)
+	}
 	// Its chart's folder may serve any number of releases, in any cluster, so it goes by the folder that holds it.
 	u.Dir, u.Label = "", "release "+h.object.Name
-	u.Delivery = manifest.Delivery{Applier: manifest.Helm, Controlled: true}
+	u.Delivery = h.delivery()
 	return u
 }
 
@@ -147,8 +176,9 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 		At: placeOf(h.object, tree.Path("metadata", "name")), VersionAt: placeOf(h.chartOwner, h.chartAt.Field("version")),
 	}
 	switch kind, ref := h.source.reference.Kind, h.source.spec.Ref; {
-	case h.source.isGone:
-		return unit.Fixed("", h.source.failure(h.object, tree.Path("spec", cmp.Or(phrase.When(h.spec.ChartRef.Name != "", "chartRef"), "chart"))))
+	case h.source.lack != "":
+		obstacle := h.source.obstacle(h.object, h.sourceAt())
+		return unit.Fixed("", render.SyncFailure(obstacle.Location, obstacle.Message, obstacle.Fix))
 	case h.values.failure.Failed:
 		// It differs whenever an input does, so that an edit to a release that is stuck is not passed over.
 		inputs := lists.Map(h.values.inputs, func(object *manifest.Object) string { return render.Digest(object.Text) })
@@ -158,7 +188,7 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 			release := release
 			release.Dir, release.DefaultFiles = dir, lists.Map(release.DefaultFiles, func(name string) string { return path.Join(root, path.Clean("/"+name)) })
 			release.VersionAt = h.origin.RefAt
-			return builder.Chart(release)
+			return h.asPackaged(builder, release)
 		}); u != nil {
 			return u
 		}

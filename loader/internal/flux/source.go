@@ -2,10 +2,10 @@ package flux
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -50,7 +50,7 @@ type repositorySpec struct {
 		Branch, Tag, Semver, Name, Commit, Digest string
 		SemverFilter                              strict.NotModelled
 	}
-	Ignore  *string
+	Ignore  string
 	Suspend bool
 
 	PassCredentials, AccessFrom, LayerSelector, RecurseSubmodules strict.NoEffect
@@ -64,15 +64,16 @@ type source struct {
 	object    *manifest.Object
 	spec      repositorySpec
 	unread    []strict.Unread
-	// isGone says that this change removes it.
-	isGone, isBootstrap bool
+	// lack says why it is taken not to exist, if it is.
+	lack        string
+	isBootstrap bool
 }
 
 func findSource(finder unit.Finder, reference objectReference, namespace string) *source {
 	namespace = cmp.Or(reference.Namespace, namespace)
 	s := &source{reference: reference, isBootstrap: reference.Name == bootstrapSource}
 	if s.object, _ = finder.Find(reference.Kind, namespace, reference.Name); s.object == nil {
-		s.isGone = !s.isBootstrap && finder.Existed(reference.Kind, namespace, reference.Name)
+		s.lack = phrase.When(!s.isBootstrap && reference.Name != "", finder.Lacks(reference.Kind, namespace, reference.Name))
 	} else if reference.Kind != helmChart {
 		s.spec, s.unread = strict.Decode[repositorySpec](kube.Peek(s.object), tree.Path("spec"))
 	}
@@ -135,8 +136,16 @@ func beforeCopying(finder unit.Finder, artifact, written string) string {
 	return found
 }
 
-// failure is what becomes of a definition whose source this change removes.
-func (s *source) failure(owner *manifest.Object, at manifest.Path) render.Result {
-	return render.SyncFailure(owner.Source.Locate(at), fmt.Sprintf("the %s %s needs the %s, which this change removes", owner.Kind, owner.Name, s),
-		"keep the source, or refer to another")
+func (s *source) obstacle(owner *manifest.Object, at manifest.Path) render.Obstacle {
+	return lacking(owner, at, s.reference.Kind, s.reference.Name, s.lack)
+}
+
+// asBefore returns the source as the old side has it, or nil.
+func (s *source) asBefore(finder unit.Finder, namespace string) *source {
+	old := &source{reference: s.reference, object: finder.Before(s.reference.Kind, cmp.Or(s.reference.Namespace, namespace), s.reference.Name)}
+	if old.object == nil {
+		return nil
+	}
+	old.spec, old.unread = strict.Decode[repositorySpec](kube.Peek(old.object), tree.Path("spec"))
+	return old
 }

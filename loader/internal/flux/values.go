@@ -48,12 +48,16 @@ func gatherValues(owner *manifest.Object, spec releaseSpec, finder unit.Finder) 
 		object, _ := finder.Find(reference.Kind, owner.Namespace, reference.Name)
 		text, at := entryOf(object, key)
 		values := helm.TextValues(text, placeOf(object, at))
-		isGone := object == nil && finder.Existed(reference.Kind, owner.Namespace, reference.Name) && !isProvided(finder, reference)
+		var lack string
+		if object == nil {
+			lack = lackOf(finder, reference.Kind, owner.Namespace, reference.Name)
+		}
+		isGone := lack != ""
 		switch {
 		case reference.Optional && (isGone || object != nil && at == nil):
 			continue
 		case isGone:
-			fail("this change removes")
+			fail(lack)
 			continue
 		case object != nil && at == nil:
 			fail("has no key " + key)
@@ -120,8 +124,11 @@ func entryOf(object *manifest.Object, key string) (string, manifest.Path) {
 	return "", nil
 }
 
-// isProvided reports whether an operator may make the Secret that the manifests no longer hold.
-func isProvided(finder unit.Finder, reference valuesReference) bool {
-	return reference.Kind == kube.Secret.Kind && slices.ContainsFunc([]string{"ExternalSecret", "SealedSecret", "SopsSecret", "VaultStaticSecret", "OnePasswordItem"},
-		func(kind string) bool { return len(finder.Written(kind, reference.Name)) > 0 })
+// lackOf is Finder.Lacks, but for a Secret that an operator may make.
+func lackOf(finder unit.Finder, kind, namespace, name string) string {
+	provides := func(provider string) bool { return len(finder.Written(provider, name)) > 0 }
+	if kind == kube.Secret.Kind && slices.ContainsFunc([]string{"ExternalSecret", "SealedSecret", "SopsSecret", "VaultStaticSecret", "OnePasswordItem"}, provides) {
+		return ""
+	}
+	return finder.Lacks(kind, namespace, name)
 }

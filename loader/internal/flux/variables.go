@@ -11,10 +11,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
-	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -25,9 +26,9 @@ type postBuild struct {
 	Substitute     map[string]any
 	SubstituteFrom []struct {
 		Kind, Name string
-		Optional   strict.NoEffect
+		Optional   bool
 	}
-	SubstituteStrategy strict.NotModelled
+	SubstituteStrategy string
 }
 
 // variables are what is known of the values that Flux substitutes. The exported fields decide the result.
@@ -38,67 +39,103 @@ type variables struct {
 	Secret map[string]string
 	// Open says that some source is out of sight, so a variable with a default may yet be set.
 	Open bool
+	// Strict says that a variable which is not set fails the sync. Otherwise it becomes empty.
+	Strict bool
 
-	places map[string]func() manifest.Location
+	// isChanged has the variables that a Secret in plain text gives another value than before.
+	isChanged map[string]bool
+	places    map[string]func() manifest.Location
 }
 
-func gather(owner *manifest.Object, settings postBuild, finder unit.Finder) variables {
-	v := variables{
-		Enabled: len(settings.Substitute)+len(settings.SubstituteFrom) > 0,
-		Known:   map[string]string{}, Secret: map[string]string{}, places: map[string]func() manifest.Location{},
-	}
-	set := func(values map[string]any, object *manifest.Object, keys ...string) {
-		for name, value := range values {
+var validName = document.Pattern(`^[_a-zA-Z]\w*$`)
+
+func gather(owner *manifest.Object, settings postBuild, finder unit.Finder, controllers Controllers) (v variables, obstacles []render.Obstacle) {
+	v = variables{Known: map[string]string{}, Secret: map[string]string{}, isChanged: map[string]bool{}, places: map[string]func() manifest.Location{}}
+	set := func(values manifest.Fields, object *manifest.Object, keys ...string) {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
 			delete(v.Known, name)
 			delete(v.Secret, name)
-			v.places[name] = func() manifest.Location { return object.Source.Locate(manifest.Path{}.Field(keys...).Field(name)) }
-			if text := strings.ReplaceAll(fmt.Sprint(value), "\n", ""); object.Kind == "Secret" || strings.HasPrefix(text, "ENC[") {
+			v.places[name] = placeOf(object, tree.Path(keys...).Field(name))
+			switch text := strings.ReplaceAll(fmt.Sprint(values[name]), "\n", ""); {
+			case strings.HasPrefix(text, "ENC["):
 				v.Secret[name] = render.Digest([]byte(text))
-			} else if value != nil {
+			case object.Kind == kube.Secret.Kind:
+				was, wasAt := entryOf(finder.Before(object.Kind, owner.Namespace, object.Name), name)
+				now, _ := entryOf(object, name)
+				v.Secret[name], v.isChanged[name] = render.Digest([]byte(now)), wasAt != nil && was != now && !strings.HasPrefix(was, "ENC[")
+			case values[name] != nil:
 				v.Known[name] = text
+			}
+			if !validName().MatchString(name) {
+				obstacles = append(obstacles, render.Obstacle{
+					Cause: "variable name", Message: "Flux refuses the name of the variable " + name, Fix: "use only letters, digits and underscores",
+					Location: render.FaultAt(v.places[name](), "").Location,
+				})
 			}
 		}
 	}
-	for _, reference := range settings.SubstituteFrom {
+	for i, reference := range settings.SubstituteFrom {
 		source, isCertain := finder.Find(reference.Kind, owner.Namespace, reference.Name)
-		v.Open = v.Open || !isCertain
 		if source == nil {
+			lack := lackOf(finder, reference.Kind, owner.Namespace, reference.Name)
+			if v.Open = v.Open || lack == "" || !reference.Optional; lack != "" && !reference.Optional {
+				obstacles = append(obstacles, lacking(owner, tree.Path("spec", "postBuild", "substituteFrom").Item(i), reference.Kind, reference.Name, lack))
+			}
 			continue
 		}
-		fields, err := source.Source.Fields()
-		v.Open = v.Open || err != nil
+		fields := kube.Peek(source)
+		v.Open = v.Open || !isCertain || fields == nil
 		for _, key := range []string{"data", "stringData"} {
-			values, _ := fields[key].(manifest.Fields)
-			set(values, source, key)
+			set(tree.Map(fields, key), source, key)
 		}
 	}
 	set(settings.Substitute, owner, "spec", "postBuild", "substitute")
-	return v
+	v.Enabled = v.Open || len(v.places) > 0 || settings.SubstituteStrategy == "Always"
+	v.Strict = v.Enabled && controllers.isOn(strictSubstitution, finder)
+	return v, obstacles
 }
 
 // substitute expands the variables in an object's YAML text, as Flux does, so a value can change its type.
-func (v variables) substitute(object *manifest.Object) (*manifest.Object, *document.Fault) {
+func (v variables) substitute(object *manifest.Object) (_ *manifest.Object, obstacles []render.Obstacle, _ *document.Fault) {
 	if !v.Enabled || !bytes.Contains(object.Text, []byte("${")) && !bytes.Contains(object.Text, []byte("$$")) {
-		return object, nil
+		return object, nil, nil
 	}
 	before := kube.Peek(object)
 	for _, section := range []string{"labels", "annotations"} {
 		if tree.String(before, "metadata", section, Group+"/substitute") == "disabled" {
-			return object, nil
+			return object, nil, nil
 		}
 	}
 	text, err := yaml.JSONToYAML(object.Text)
 	if err != nil {
-		return nil, new(render.FaultAt(object.Source.Locate(nil), "this "+object.Kind+" cannot be written as YAML, in which Flux substitutes its variables"))
+		return nil, nil, new(render.FaultAt(object.Source.Locate(nil), "this "+object.Kind+" cannot be written as YAML, in which Flux substitutes its variables"))
 	}
-	documents, _ := document.Split("", []byte(v.expand(string(text)))).Objects()
+	expanded := v.expand(string(text), func(expression, unset string) {
+		obstacles = append(obstacles, badExpression(object, expression, unset))
+	})
+	documents, _ := document.Split("", []byte(expanded)).Objects()
 	if len(documents) == 1 {
 		if after, err := documents[0].Fields(); err == nil {
-			return render.FromFields(after, func(at manifest.Path) manifest.Location { return v.locate(object, after, at) }), nil
+			return render.FromFields(after, func(at manifest.Path) manifest.Location { return v.locate(object, after, at) }), obstacles, nil
 		}
 	}
-	return nil, new(render.FaultAt(object.Source.Locate(nil),
+	return nil, nil, new(render.FaultAt(object.Source.Locate(nil),
 		"this "+object.Kind+" is not a valid object once Flux has substituted its variables; a value may need quotes"))
+}
+
+// badExpression is the obstacle of a variable that is not set or, if unset is empty, of an expression that Flux cannot read.
+func badExpression(object *manifest.Object, expression, unset string) render.Obstacle {
+	at, _ := document.Search(kube.Peek(object), func(text string) bool { return strings.Contains(text, expression) })
+	obstacle := render.Obstacle{
+		Cause: "expression", Message: "the " + object.Kind + " " + object.Name + " has a ${…} that Flux cannot read", Location: object.Source.Locate(at),
+		Fix: "write $${ where it is meant for another program, or annotate the object " + Group + "/substitute: disabled",
+	}
+	if unset != "" {
+		name := phrase.When(!secret.MayBeIn(object), " "+unset)
+		obstacle.Cause, obstacle.Message = "unset variable", "the "+object.Kind+" "+object.Name+" uses a variable"+name+" that nothing sets"
+		obstacle.Fix = "set it, give it a default as in ${NAME:=value}, or " + obstacle.Fix
+	}
+	return obstacle
 }
 
 // withheld stands for the variables from Secrets that some objects use, so that a new value does not go unnoticed.
@@ -123,8 +160,8 @@ func (v variables) withheld(objects []*manifest.Object) (omissions []render.Omis
 	return omissions
 }
 
-// expand leaves an expression as it is unless its value is certain.
-func (v variables) expand(text string) string {
+// expand leaves an expression as it is unless its value is certain. It tells fail of those that Flux fails on.
+func (v variables) expand(text string, fail func(expression, unset string)) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "$")
@@ -134,22 +171,42 @@ func (v variables) expand(text string) string {
 		}
 		end := closingBrace(rest)
 		if end < 0 {
+			if strings.HasPrefix(rest, "{") {
+				fail("${", "")
+			}
 			out.WriteString("$")
 			text = strings.TrimPrefix(rest, "$")
 			continue
 		}
-		expression, isCertain := "$"+rest[:end+1], true
-		value, err := envsubst.Eval(expression, func(name string) (string, bool) {
-			value, isKnown := v.Known[name]
-			isCertain = isCertain && (isKnown || !v.Open && v.Secret[name] == "" && hasDefault(expression, name))
-			return value, true
-		})
-		if err != nil || !isCertain {
-			value = expression
-		}
-		out.WriteString(value)
+		out.WriteString(v.evaluate("$"+rest[:end+1], fail))
 		text = rest[end+1:]
 	}
+}
+
+func (v variables) evaluate(expression string, fail func(expression, unset string)) string {
+	isCertain, isChanged := true, false
+	value, err := envsubst.Eval(expression, func(name string) (string, bool) {
+		value, isKnown := v.Known[name]
+		switch {
+		case isKnown:
+		case v.Open || v.Secret[name] != "":
+			isCertain, isChanged = false, isChanged || v.isChanged[name]
+		case v.Strict && !hasDefault(expression, name):
+			isCertain = false
+			fail(expression, name)
+		}
+		return value, true
+	})
+	switch {
+	case err != nil:
+		fail(expression, "")
+	case isCertain:
+		return value
+	case isChanged:
+		// The value stays hidden, and the field still differs from the old one.
+		return strings.TrimSuffix(expression, "}") + "/changed}"
+	}
+	return expression
 }
 
 // closingBrace returns the index of the brace that closes the one that text starts with, or -1.

@@ -29,6 +29,8 @@ type Omission struct {
 	HoldsObjects bool
 	// OnlyEdits says that the part matters only where both sides have it.
 	OnlyEdits bool
+	// IsSetting says that the part does not matter where its whole target comes or goes.
+	IsSetting bool
 	// AffectsAll says that the part bears on every object of the target, and so matters whenever one differs.
 	AffectsAll bool
 	Location   manifest.Location
@@ -78,7 +80,7 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, missing
 	for _, part := range after.Omissions {
 		i := slices.IndexFunc(unpaired, func(old Omission) bool { return old.Subject == part.Subject })
 		if i < 0 {
-			if !part.OnlyEdits {
+			if !part.OnlyEdits && (!part.IsSetting || len(before.Objects) > 0) {
 				report(part, arrival+atVersion(part.Version))
 			}
 			if part.HoldsObjects {
@@ -107,7 +109,7 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, missing
 	}
 	removed := 0
 	for _, part := range unpaired {
-		if part.Location.Excerpt = ""; !part.OnlyEdits {
+		if part.Location.Excerpt = ""; !part.OnlyEdits && (!part.IsSetting || len(after.Objects) > 0) {
 			report(part, "was removed")
 		}
 		if part.HoldsObjects {

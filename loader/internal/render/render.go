@@ -26,6 +26,8 @@ type Result struct {
 	// Unpruned are those of the Objects that stay when they leave the manifests, and that nobody means to remove.
 	Unpruned     []*manifest.Object
 	Observations []manifest.Observation
+	// Obstacles fail the sync, and leave the objects to be compared all the same.
+	Obstacles []Obstacle
 	// Hidden are the Secrets whose values went into the objects.
 	Hidden []*manifest.Object
 	// Parts name what was rendered here and may be left out on the other side.
@@ -44,7 +46,7 @@ func Failure(fault document.Fault) Result {
 // FaultAt makes a fault that shows no line, since a broken part may hold anything.
 func FaultAt(location manifest.Location, message string) document.Fault {
 	location.Excerpt, location.EndColumn = "", 0
-	return document.Fault{Problem: manifest.Problem{Message: message, Location: location}}
+	return document.Fault{Problem: manifest.Problem{Message: message, Location: location}, InRendering: true}
 }
 
 // SyncFailure is the result of a target on which Flux, Argo CD or Helm fails.
@@ -71,6 +73,7 @@ func (r *Result) AddRemarks(other Result) {
 	r.Context = append(r.Context, other.Context...)
 	r.Unpruned = append(r.Unpruned, other.Unpruned...)
 	r.Observations = append(r.Observations, other.Observations...)
+	r.Obstacles = append(r.Obstacles, other.Obstacles...)
 	r.Hidden = append(r.Hidden, other.Hidden...)
 	r.Parts = append(r.Parts, other.Parts...)
 	r.Releases = append(r.Releases, other.Releases...)

@@ -152,7 +152,7 @@ func Omissions(object *manifest.Object, unread []Unread) []render.Omission {
 		omission := render.Omission{
 			Subject: fmt.Sprintf("%s of the %s %s", field.Path, object.Kind, object.Name), Content: render.Digest(document.Encode(field.Value)),
 			Reason: "kdiff does not model that field", Fix: "check by hand what the field does to this change",
-			AffectsAll: field.Reason != PassedOver, Location: object.Source.Locate(field.Path),
+			AffectsAll: field.Reason != PassedOver, IsSetting: field.Reason == PassedOver, Location: object.Source.Locate(field.Path),
 		}
 		if field.Reason == Mistyped {
 			omission.Reason, omission.Fix = "its value has the wrong type, so kdiff passes over it", "write the value in the form that the field takes"

@@ -25,8 +25,37 @@ type Definition struct {
 	Generator *manifest.Object
 	// StandIn is the cluster that the generator was taken to have, or nil.
 	StandIn *Cluster
+	// Suspension is what keeps the controller from acting on it, or nil. NoAutoSync is the same for what only keeps it from acting unasked.
+	Suspension, NoAutoSync *Setting
+	// Installation are the settings that cannot change without a new install, in a fixed order.
+	Installation []Setting
+	// DependsOn are the definitions of its own kind that it waits for.
+	DependsOn []Dependency
+	// RefusesEmpty is what keeps it from pruning all its objects, or nil.
+	RefusesEmpty *Setting
+	// KeepsOnDelete says that a cascade spares the objects that do not ask otherwise.
+	KeepsOnDelete bool
+	// Ignores is as in manifest.Target.
+	Ignores func(*manifest.Object) []manifest.Path
 	// On returns the unit that it makes of a tree, or nil if nothing says where its folder is.
 	On func(*Builder) *Unit
+}
+
+// Setting is a field of a definition, or of its source.
+type Setting struct {
+	// Name is how a sentence refers to it. Value may be empty.
+	Name, Value string
+	Object      *manifest.Object
+	Path        manifest.Path
+}
+
+// Locate gives the place of the field.
+func (s Setting) Locate() manifest.Location { return s.Object.Source.Locate(s.Path) }
+
+// Dependency is an entry of dependsOn.
+type Dependency struct {
+	Namespace, Name string
+	Path            manifest.Path
 }
 
 // Revisions is equal for two definitions that name the same revisions.
@@ -54,8 +83,12 @@ type Cluster struct {
 type Finder interface {
 	// Find returns nil if there is no such object in sight. It is not certain where the object may be only part of the real one.
 	Find(kind, namespace, name string) (object *manifest.Object, isCertain bool)
-	// Existed reports whether the old side has an object, if this is the new one.
-	Existed(kind, namespace, name string) bool
+	// Before returns the object as the old side has it, if this is the new side, and else nil.
+	Before(kind, namespace, name string) *manifest.Object
+	// Lacks says why an object that Find does not give is taken not to exist, as in "this change removes". It is empty if it may.
+	Lacks(kind, namespace, name string) string
+	// Nearest returns, of the files that contain a text, those that are closest to the definition's cluster.
+	Nearest(text string) [][]byte
 	// Written returns the objects of a kind in the files that contain a text.
 	Written(kind, text string) []*manifest.Object
 }

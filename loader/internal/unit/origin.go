@@ -88,7 +88,7 @@ func (b *Builder) rootOf(o Origin) (root string, isHere bool) {
 		return "", false
 	}
 	leadsThere := func(root string) bool {
-		return slices.ContainsFunc([]*files.Tree{b.Tree, b.Other}, func(tree *files.Tree) bool {
+		return slices.ContainsFunc([]*files.Tree{b.Tree, b.Other.Tree}, func(tree *files.Tree) bool {
 			target, _, err := tree.Resolve(path.Join(root, o.Path))
 			return err == nil && files.Within(target, ".")
 		})

@@ -7,7 +7,6 @@ import (
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
-	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -35,8 +34,8 @@ type Unit struct {
 // Builder is a tree, with the means to render it.
 type Builder struct {
 	*kustomize.Index
-	// Other is the tree on the other side of the change.
-	Other *files.Tree
+	// Other is the other side of the change.
+	Other *Builder
 	// SourceRoots are the folders that the paths of definitions may be relative to.
 	SourceRoots []string
 	// Unrestricted reports whether the kustomizations of a root may read files outside their folders.
@@ -123,6 +122,37 @@ func (u *Unit) Adding(settings tree.Value, more render.Result) *Unit {
 		return result
 	}
 	return &longer
+}
+
+// UnderController returns u with the faults of its build as failures of the sync.
+func (u *Unit) UnderController() *Unit {
+	controlled := *u
+	controlled.Render = func(setting render.Setting) render.Result { return u.Render(setting).UnderController() }
+	return &controlled
+}
+
+// Checking returns u with a look at its objects, whose settings the digest covers.
+func (u *Unit) Checking(settings tree.Value, check func(render.Result) []render.Obstacle) *Unit {
+	checked := *u
+	checked.Settings = render.Digest([]byte(u.Settings), document.Encode(settings))
+	checked.Render = func(setting render.Setting) render.Result {
+		result := u.Render(setting)
+		return result.Obstructed(check(result)...)
+	}
+	return &checked
+}
+
+// Obstructed returns u with obstacles that are known without rendering.
+func (u *Unit) Obstructed(obstacles []render.Obstacle) *Unit {
+	if len(obstacles) == 0 {
+		return u
+	}
+	return u.Adding(lists.Map(obstacles, func(o render.Obstacle) string { return o.Message }), render.Result{Obstacles: obstacles})
+}
+
+// Observing returns u with one more observation.
+func (u *Unit) Observing(o manifest.Observation) *Unit {
+	return u.Adding(o.Message, render.Result{Observations: []manifest.Observation{o}})
 }
 
 // Omitting returns u with further parts that are left out.

@@ -30,6 +30,7 @@ type Config struct {
 	SourceRoots []string                         `yaml:"sourceRoots"`
 	Charts      []string                         `yaml:"charts"`
 	Clusters    []Cluster                        `yaml:"clusters"`
+	Flux        Flux                             `yaml:"flux"`
 	Pull        Pull                             `yaml:"pull"`
 	Targets     []Target                         `yaml:"targets"`
 	Rules       map[Checked[Rule]]Checked[Level] `yaml:"rules"`
@@ -61,6 +62,12 @@ type Cluster struct {
 	Server      string            `yaml:"server"`
 	Labels      map[string]string `yaml:"labels"`
 	Annotations map[string]string `yaml:"annotations"`
+}
+
+// Flux describes its controllers, where the manifests do not.
+type Flux struct {
+	Version      Checked[FluxVersion] `yaml:"version"`
+	FeatureGates map[string]bool      `yaml:"featureGates"`
 }
 
 // Pull limits where kdiff pull goes.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 
@@ -152,6 +153,19 @@ var fingerprintForm = regexp.MustCompile(`^[0-9a-f]{12}$`)
 func (f Fingerprint) Check() error {
 	if !fingerprintForm.MatchString(string(f)) {
 		return fmt.Errorf("%q is not a fingerprint, which is 12 hexadecimal digits", string(f))
+	}
+	return nil
+}
+
+// FluxVersion is a release of Flux as a whole.
+type FluxVersion string
+
+var fluxVersion = regexp.MustCompile(`^v?2\.\d+(\.\w+)?$`)
+
+// Check implements the constraint of Checked.
+func (v FluxVersion) Check() error {
+	if !fluxVersion.MatchString(string(v)) {
+		return errors.New("give the version that flux version prints for the distribution, such as 2.7")
 	}
 	return nil
 }

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+func init() {
+	register(Rule{
+		ID: "reinstall", Severity: Warning,
+		Summary: "Objects are, or may be, deleted and made again",
+		Description: "A release gets another name, namespace or chart; a definition that deletes its objects is renamed; or an object moves " +
+			"away from a controller that prunes it. Where a claim is certain to be deleted, `data-loss` fires too.",
+		Remedy:      "Make the old owner leave the objects behind, in a change of its own, and then make this one.",
+		CheckEdit:   checkMovedObject,
+		CheckTarget: checkReinstall,
+	})
+}
+
+func checkReinstall(p *Pass) {
+	for _, reinstall := range p.Target.Observed(manifest.Reinstall) {
+		f := aboutObservation(reinstall)
+		var data []kube.ID
+		for _, old := range p.Target.Old {
+			if kube.HoldsData(kube.KindOf(old)) && !p.Target.Keeps(old) {
+				data = append(data, p.Target.Identify(old))
+			}
+		}
+		if len(data) > 0 {
+			f.Message += "; at stake is the data in " + phrase.Series(data)
+		}
+		p.Report(f)
+	}
+	for _, o := range p.Target.Unchanged {
+		if from := p.Target.Contested[o.ID]; from != nil {
+			p.Report(raceForData(o, from))
+		}
+	}
+}
+
+func checkMovedObject(p *Pass, e *model.Edit) {
+	switch {
+	case e.IsReinstalled && e.MovedFrom != nil:
+		p.Report(about(e).saying("%s moves here from %s, which deletes it all the same", e.ID, e.MovedFrom.Name).advising(keepBeforeMoving))
+	case p.Target.Contested[e.ID] != nil:
+		p.Report(raceForData(e.Object(), e.MovedFrom))
+	}
+}
+
+const keepBeforeMoving = "first merge a change that marks it to be kept where it is, and then move it"
+
+func raceForData(o model.Object, from *model.Target) Finding {
+	return Finding{Subject: o, At: o.At(nil)}.
+		saying("%s moves here from %s, which prunes it and its data unless this target takes it over first", o.ID, from.Name).advising(keepBeforeMoving)
+}

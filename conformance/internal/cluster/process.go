@@ -17,16 +17,22 @@ type process struct {
 	ended   chan struct{}
 }
 
-func (c *Cluster) run(name string, args ...string) error {
-	output, err := os.Create(filepath.Join(c.dir, name+".log"))
+func (c *Cluster) run(name string, args ...string) error { return c.Run(c.Command(name, args...)) }
+
+// Dir is a folder that lasts as long as the cluster.
+func (c *Cluster) Dir() string { return c.dir }
+
+// Run starts a further server, such as a controller, which stops with the cluster.
+func (c *Cluster) Run(command *exec.Cmd) error {
+	output, err := os.CreateTemp(c.dir, filepath.Base(command.Path)+"-*.log")
 	if err != nil {
 		return err
 	}
 	defer output.Close() //nolint:errcheck // The process has its own copy of the file.
-	p := &process{command: c.Command(name, args...), log: output.Name(), ended: make(chan struct{})}
+	p := &process{command: command, log: output.Name(), ended: make(chan struct{})}
 	p.command.Stdout, p.command.Stderr, p.command.SysProcAttr = output, output, diesWithParent()
 	if err := p.command.Start(); err != nil {
-		return fmt.Errorf("conformance needs etcd and kube-apiserver on PATH: %w", err)
+		return fmt.Errorf("conformance needs %s on PATH: %w", command.Args[0], err)
 	}
 	go func() {
 		_ = p.command.Wait() //nolint:errcheck // Its log says why it ended.

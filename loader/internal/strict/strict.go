@@ -162,3 +162,22 @@ func Omissions(object *manifest.Object, unread []Unread) []render.Omission {
 		return omission
 	})
 }
+
+// Knows reports whether a type accounts for a field, which is given as in "ref.tag" or "patches[].target".
+func Knows(structType reflect.Type, field string) bool {
+	for step := range strings.SplitSeq(field, ".") {
+		for structType.Kind() == reflect.Pointer || structType.Kind() == reflect.Slice {
+			structType = structType.Elem()
+		}
+		// What is no struct with fields is taken as a whole.
+		if structType.Kind() != reflect.Struct || structType.NumField() == 0 {
+			return true
+		}
+		known, isKnown := Fields(structType)[strings.TrimSuffix(step, "[]")]
+		if !isKnown {
+			return false
+		}
+		structType = known.Type
+	}
+	return true
+}

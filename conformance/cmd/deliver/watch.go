@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+
+	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
+	"github.com/kdiff/kdiff/analyze/internal/fixture"
+)
+
+// A cluster has settled once nothing has moved for the first of these.
+const (
+	quiet    = 7 * time.Second
+	patience = 2 * time.Minute
+)
+
+var (
+	observed = []string{
+		"namespaces.v1.", "configmaps.v1.", "secrets.v1.", "services.v1.", "serviceaccounts.v1.", "persistentvolumeclaims.v1.",
+		"deployments.v1.apps", "statefulsets.v1.apps", "jobs.v1.batch", "poddisruptionbudgets.v1.policy", "rolebindings.v1.rbac.authorization.k8s.io",
+	}
+	definitions = map[manifest.Applier][]string{
+		manifest.Flux:   {"kustomizations.v1.kustomize.toolkit.fluxcd.io", "helmreleases.v2.helm.toolkit.fluxcd.io"},
+		manifest.ArgoCD: {"applications.v1alpha1.argoproj.io", "applicationsets.v1alpha1.argoproj.io"},
+	}
+)
+
+type object struct {
+	unstructured.Unstructured
+	resource schema.GroupVersionResource
+}
+
+type watcher struct {
+	client  dynamic.Interface
+	applier manifest.Applier
+}
+
+func newWatcher(c *cluster.Cluster, applier manifest.Applier) (watcher, error) {
+	client, err := dynamic.NewForConfig(c.Config)
+	return watcher{client, applier}, err
+}
+
+func (w watcher) list(resources []string) (objects []object, err error) {
+	for _, name := range resources {
+		resource, _ := schema.ParseResourceArg(name)
+		list, err := w.client.Resource(*resource).List(context.Background(), metav1.ListOptions{})
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range list.Items {
+			if !strings.HasPrefix(cmp.Or(item.GetNamespace(), item.GetName()), "kube-") && item.Object["type"] != "helm.sh/release.v1" {
+				objects = append(objects, object{item, *resource})
+			}
+		}
+	}
+	return objects, nil
+}
+
+// settle waits until the root has seen a revision and the controllers have nothing left to do.
+func (w watcher) settle(revision string) (objects []object, failed []fixture.Failure, err error) {
+	complaints, last, since := map[types.UID]string{}, "", time.Now()
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(400 * time.Millisecond) {
+		objects, err = w.list(observed)
+		holders, listErr := w.list(definitions[w.applier])
+		if err = cmp.Or(err, listErr); err != nil {
+			return nil, nil, err
+		}
+		var state strings.Builder
+		for _, o := range objects {
+			w.markReady(o)
+			state.WriteString(string(o.GetUID()) + o.GetResourceVersion())
+		}
+		isSeen, failed := false, []fixture.Failure{}
+		for _, d := range holders {
+			// One that is trying again has not yet taken its complaint back.
+			if said, isTrying := complaintOf(d); !isTrying {
+				complaints[d.GetUID()] = said
+			}
+			if said := complaints[d.GetUID()]; said != "" {
+				failed = append(failed, fixture.Failure{Kind: d.GetKind(), Name: d.GetName(), Said: fmt.Sprintf("%.300s", scratchPath.ReplaceAllString(said, "PATH"))})
+			}
+			isSeen = isSeen || d.GetName() == "root" && (complaints[d.GetUID()] != "" || strings.Contains(tree.JSON(d.Object["status"]), revision))
+			state.WriteString(string(d.GetUID()) + strconv.Itoa(len(failed)))
+		}
+		if state.String() != last || !isSeen {
+			last, since = state.String(), time.Now()
+		} else if time.Since(since) > quiet {
+			return objects, failed, nil
+		}
+	}
+	return nil, nil, errors.New("the controllers do not settle")
+}
+
+var scratchPath = regexp.MustCompile(`/\S*kdiff-cluster-[\w/.-]+`)
+
+func complaintOf(d object) (said string, isTrying bool) {
+	operation := tree.Map(d.Object, "status", "operationState")
+	if phase, message := tree.String(operation, "phase"), tree.String(operation, "message"); phase == "Failed" || phase == "Error" || strings.Contains(message, "Retrying") {
+		return message, false
+	}
+	for _, condition := range tree.List(d.Object, "status", "conditions") {
+		switch kind := tree.String(condition, "type"); kind + "=" + tree.String(condition, "status") {
+		case "Ready=Unknown":
+			return "", true
+		case "Ready=False", "ErrorOccurred=True":
+			said = tree.String(condition, "message")
+		default:
+			if strings.HasSuffix(kind, "Error") {
+				said = tree.String(condition, "message")
+			}
+		}
+	}
+	return said, false
+}
+
+// markReady plays the kubelet and the provisioner, neither of which runs.
+func (w watcher) markReady(o object) {
+	status, created := manifest.Fields{}, tree.String(o.Object, "metadata", "creationTimestamp")
+	condition := func(kind, reason string) manifest.Fields {
+		return manifest.Fields{"type": kind, "status": "True", "reason": reason, "lastTransitionTime": created}
+	}
+	patch := func(fields manifest.Fields, subresource ...string) {
+		//nolint:errcheck // The object may be gone, and is otherwise patched in the next round.
+		w.client.Resource(o.resource).Namespace(o.GetNamespace()).Patch(context.Background(), o.GetName(), types.MergePatchType, []byte(tree.JSON(fields)), metav1.PatchOptions{}, subresource...)
+	}
+	switch kind, spec, now := o.GetKind(), tree.Map(o.Object, "spec"), tree.Map(o.Object, "status"); {
+	case kind == kube.Claim.Kind && !tree.Equal(now["capacity"], tree.Get(spec, "resources", "requests")):
+		patch(manifest.Fields{"spec": manifest.Fields{"volumeName": "provisioned"}})
+		status = manifest.Fields{"phase": "Bound", "accessModes": spec["accessModes"], "capacity": tree.Get(spec, "resources", "requests")}
+	case kind == kube.Job.Kind && len(now) == 0:
+		status = manifest.Fields{"startTime": created, "completionTime": created, "succeeded": 1, "conditions": []tree.Value{condition("SuccessCriteriaMet", ""), condition("Complete", "")}}
+	case (kind == kube.Deployment.Kind || kind == kube.StatefulSet.Kind) && now["observedGeneration"] != o.GetGeneration():
+		status["observedGeneration"] = o.GetGeneration()
+		for _, count := range []string{"replicas", "readyReplicas", "availableReplicas", "updatedReplicas", "currentReplicas"} {
+			status[count] = spec["replicas"]
+		}
+		if kind == kube.Deployment.Kind {
+			status["conditions"] = []tree.Value{condition("Available", "MinimumReplicasAvailable"), condition("Progressing", "NewReplicaSetAvailable")}
+		}
+	default:
+		return
+	}
+	patch(manifest.Fields{"status": status}, "status")
+}

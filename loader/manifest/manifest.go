@@ -74,6 +74,8 @@ type Delivery struct {
 	Held bool
 	// RespectsIgnores says that the target's Ignores hold in every sync. Otherwise they only keep one from starting.
 	RespectsIgnores bool
+	// Confirms says that nothing is deleted until a person confirms it.
+	Confirms bool
 	// OnlyChanged says that a sync passes over the objects that are as they should be.
 	OnlyChanged bool
 }

@@ -34,8 +34,19 @@ type Handling struct {
 	IsHook bool
 	// IsTolerated says that the removal of the object starts no sync.
 	IsTolerated bool
-	// IsForeign says that the object exists and is not the applier's, which therefore fails.
-	IsForeign bool
+	// ConfirmedBy makes the whole sync wait for a person before it deletes the object.
+	ConfirmedBy string
+	// Failure is the zero value unless the applier fails on the object by itself.
+	Failure Failure
+}
+
+// Failure is an applier's own refusal. Why follows the object's name.
+type Failure struct{ Why, Fix string }
+
+// NotOwned is Helm's refusal of an object that something else has made.
+var NotOwned = Failure{
+	"exists and is not part of the release, so Helm refuses to take it over",
+	"delete it first, or let Helm take ownership: pass --take-ownership, or drop disableTakeOwnership",
 }
 
 // Object is what an applier looks at. Old is nil for a creation, and New for a deletion.

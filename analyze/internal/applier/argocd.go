@@ -42,6 +42,9 @@ func argoCD(delivery manifest.Delivery, object Object) Handling {
 		Manner: apply.Manner{IsLenient: true}, DeletesFirst: true, SkippedBy: object.New.Find(argoSkip), NeverCreated: object.New.Has(argoSkip),
 		KeptBy: argoKeptBy(delivery, object, wasHook), IsHook: hook != "" && (wasHook != "" || object.Old == nil), IsTolerated: object.Old.Has(argoExtraneous),
 	}
+	if option := cmp.Or(phrase.When(delivery.Uninstalls, "Delete"), "Prune"); !object.Old.Has(syncOption(option + "=true")) {
+		h.ConfirmedBy = cmp.Or(object.Old.Find(syncOption(option+"=confirm")), phrase.When(delivery.Confirms, "the sync option "+option+"=confirm"))
+	}
 	force := cmp.Or(object.onEither(syncOption("Force=true")), phrase.When(delivery.Force, "a forced sync"))
 	switch {
 	case delivery.Replace || object.onEither(syncOption("Replace=true")) != "":
@@ -49,7 +52,9 @@ func argoCD(delivery manifest.Delivery, object Object) Handling {
 		force = phrase.When(object.Kind != kube.CRD && object.Kind != kube.Namespace, force)
 		h.Mode, h.AlwaysRecreated = apply.Replace, force != ""
 	case (delivery.ServerSide || object.New.Has(syncOption("ServerSideApply=true"))) && !object.New.Has(syncOption("ServerSideApply=false")):
-		// kubectl has no --force for a server-side apply.
+		if force != "" && object.New != nil {
+			h.Failure = Failure{"is marked Force=true, which Argo CD cannot combine with a server-side apply", "add Replace=true or ServerSideApply=false to its sync options, or take Force=true out"}
+		}
 		h.Manner, force = apply.Manner{Mode: apply.ServerSide, ForceConflicts: true}, ""
 	case object.Kind == kube.RoleBinding || object.Kind == kube.ClusterRoleBinding:
 		force = cmp.Or(force, argoBindings)
@@ -65,7 +70,7 @@ func argoKeptBy(delivery manifest.Delivery, object Object, hook string) string {
 	if delivery.Uninstalls {
 		option, own = "Delete", cmp.Or(object.Old.Find(helmKeep), phrase.When(object.Kind == kube.CRD, "Argo CD never deleting a CRD with its Application"))
 	}
-	own = cmp.Or(own, object.Old.Find(syncOption(option+"=false"), syncOption(option+"=confirm")))
+	own = cmp.Or(own, object.Old.Find(syncOption(option+"=false")))
 	if delivery.KeepReason == "" && object.Old.Has(syncOption(option+"=true")) {
 		return own
 	}

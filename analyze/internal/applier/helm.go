@@ -40,8 +40,8 @@ func helm(delivery manifest.Delivery, object Object) Handling {
 	case hook != "" && !object.New.Has(helmUpgradeHooks...) && !delivery.Reinstalls:
 		events := strings.Join(object.New.Values(helmHooks.key), ",")
 		h.SkippedBy, h.SkipIsUsual = helmHooks.key+": "+events+", which no upgrade runs", true
-	case hook == "" && wasHook != "" && object.New != nil:
-		h.IsForeign = !delivery.Adopts && !object.Old.Has(helmHooks.deleting[1])
+	case hook == "" && wasHook != "" && object.New != nil && !delivery.Adopts && !object.Old.Has(helmHooks.deleting[1]):
+		h.Failure = NotOwned
 	}
 	if delivery.ClientSide || delivery.Applier == manifest.Helm3 {
 		h.Manner = apply.Manner{Mode: apply.HelmMerge, IsLenient: true}

@@ -34,7 +34,7 @@ func handlingOf(e *Edit) applier.Handling {
 	case from != nil && e.losesOwner():
 		h.RecreatedBy, e.IsReinstalled = "its move from "+from.Name, true
 	case from != nil && t.Delivery.Applier == manifest.Helm && !t.Delivery.Adopts && from.Definition != nil && t.Definition != nil:
-		h.IsForeign = true
+		h.Failure = applier.NotOwned
 		return h
 	default:
 		return h
@@ -62,6 +62,10 @@ func leaveIgnored(e *Edit) (drops []apply.Drop) {
 	}
 	paths := lists.Filter(slices.Concat(t.Ignores(e.Old), t.Ignores(e.New)), func(path manifest.Path) bool { return len(path) > 0 })
 	written := e.NewFields
+	// Flux tries the manifest as it is, before it puts the ignored values back.
+	if len(paths) == 0 || t.Delivery.Applier == manifest.Flux && t.server.Apply(requestFor(e)).Verdict != apply.Accepted {
+		return nil
+	}
 	revert(e, paths)
 	for _, d := range diff.Values(e.NewFields, written) {
 		drops = append(drops, apply.Drop{
@@ -91,6 +95,7 @@ func (t *Target) settleSync() (again []*Edit) {
 	if t.Delivery.Applier == manifest.ArgoCD && !t.isOutOfSync() {
 		return t.stayAsItIs()
 	}
+	t.awaitConfirmation()
 	syncs := t.Delivery.Reinstalls || slices.ContainsFunc(t.Edits, (*Edit).startsSync)
 	isResent := func(object *manifest.Object) bool { return t.Delivery.Reinstalls || syncs && t.isResent(object) }
 	for i, e := range t.Edits {
@@ -158,14 +163,30 @@ func (t *Target) stayAsItIs() (again []*Edit) {
 }
 
 func (t *Target) reinstallAfterRefusal() {
-	i := slices.IndexFunc(t.Edits, func(e *Edit) bool { return e.Impact == Invalid || e.Impact == Replace && e.Handling.RecreatedBy == "" })
+	i := slices.IndexFunc(t.Edits, func(e *Edit) bool { return len(e.Faults) > 0 && (e.Impact == Invalid || e.Handling.RecreatedBy == "") })
 	if i < 0 || len(t.Old) == 0 {
 		return
 	}
 	t.Delivery.Reinstalls, t.Delivery.Uninstalls = true, true
+	refused := t.Edits[i]
 	t.Observations = append(slices.Clip(t.Observations), manifest.Observation{
+		Kind: manifest.SyncFails, Location: refused.At(refused.Faults[0].Path).Locate(), Fix: "undo that edit",
+		Message: "the upgrade fails, since the server refuses " + refused.Faults[0].Path.String() + " of " + refused.ID.String(),
+	}, manifest.Observation{
 		Kind: manifest.Reinstall, Location: t.Definition.Source.Locate(tree.Path("spec", "upgrade", "remediation", "strategy")),
-		Message: "the upgrade fails on " + t.Edits[i].ID.String() + ", and the HelmRelease " + t.Definition.Name + " then uninstalls its release and installs it anew",
-		Fix:     "undo the edit that is refused, or remediate with a rollback",
+		Message: "the HelmRelease " + t.Definition.Name + " answers a failed upgrade with an uninstall", Fix: "remediate with a rollback",
+	})
+}
+
+// awaitConfirmation holds the whole target, since Argo CD prunes before it applies.
+func (t *Target) awaitConfirmation() {
+	i := slices.IndexFunc(t.Edits, func(e *Edit) bool { return e.state == differs && e.Removes() && e.Handling.ConfirmedBy != "" })
+	if i < 0 || t.Delivery.Held {
+		return
+	}
+	e := t.Edits[i]
+	t.Delivery.Held, t.Observations = true, append(slices.Clip(t.Observations), manifest.Observation{
+		Kind: manifest.SyncHeld, Location: e.At(nil).Locate(), Fix: "confirm the deletion in Argo CD",
+		Message: "the sync waits until a person confirms that " + e.ID.String() + " is deleted, because of " + e.Handling.ConfirmedBy,
 	})
 }

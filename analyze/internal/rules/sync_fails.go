@@ -14,7 +14,7 @@ func init() {
 			"no namespace or another owner; or a project forbids it. The finding names the definitions that wait for the failed one. It is a " +
 			"warning where something that kdiff cannot see may prevent the failure.",
 		Remedy:       "Mend what the finding names. Until then, the cluster keeps what it has.",
-		CheckEdit:    checkOwnership,
+		CheckEdit:    checkApplierFailure,
 		CheckTarget:  checkSyncFails,
 		CheckUpgrade: checkSyncFailsInUpgrade,
 	})
@@ -26,10 +26,9 @@ func checkSyncFails(p *Pass) {
 	}
 }
 
-func checkOwnership(p *Pass, e *model.Edit) {
-	if e.Handling.IsForeign {
-		p.Report(holdingUp(p.Target, about(e).saying("%s exists and is not part of the release, so Helm refuses to take it over", e.ID).
-			advising("delete it first, or let Helm take ownership: pass --take-ownership, or drop disableTakeOwnership")))
+func checkApplierFailure(p *Pass, e *model.Edit) {
+	if failure := e.Handling.Failure; failure.Why != "" {
+		p.Report(holdingUp(p.Target, about(e).saying("%s %s", e.ID, failure.Why).advising(failure.Fix)))
 	}
 }
 

@@ -25,7 +25,7 @@ func (app *application) isAutomated() bool {
 func (app *application) delivery() manifest.Delivery {
 	delivery := manifest.Delivery{
 		Applier: manifest.ArgoCD, Replace: app.has("Replace=true"), ServerSide: app.has("ServerSideApply=true"), KeepRemoved: app.has("Prune=false"),
-		RespectsIgnores: app.has("RespectIgnoreDifferences=true"), OnlyChanged: app.has("ApplyOutOfSyncOnly=true"),
+		RespectsIgnores: app.has("RespectIgnoreDifferences=true"), OnlyChanged: app.has("ApplyOutOfSyncOnly=true"), Confirms: app.has("Prune=confirm"),
 	}
 	// Whoever syncs by hand may tick the box for pruning.
 	if app.isAutomated() && !app.spec.SyncPolicy.Automated.Prune {
@@ -48,7 +48,7 @@ func (app *application) describeSync(definition *unit.Definition) {
 	case automated.Prune && !automated.AllowEmpty:
 		definition.RefusesEmpty = setting("spec", "syncPolicy", "automated")
 	}
-	definition.KeepsOnDelete = app.has("Delete=false")
+	definition.KeepsOnDelete, definition.ConfirmsDelete = app.has("Delete=false"), app.has("Delete=confirm")
 	if len(app.spec.IgnoreDifferences) > 0 {
 		definition.Ignores = app.ignored
 	}

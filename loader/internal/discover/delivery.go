@@ -68,7 +68,7 @@ func (c *comparison) settleRemoval(t *Target) {
 	case !m.definition.Cascades:
 		d.KeepReason = "its " + t.Definition.Kind + " being deleted without its objects"
 	default:
-		d.KeepRemoved = m.definition.KeepsOnDelete
+		d.KeepRemoved, d.Confirms = m.definition.KeepsOnDelete, m.definition.ConfirmsDelete
 	}
 }
 
@@ -155,8 +155,8 @@ func (t *Target) settleReinstall() {
 	case p.isRenamed():
 		reinstall.Message = p.old.title() + " gives way to " + p.new.definition.Object.Name + ", and deletes its objects as it goes"
 		reinstall.Location, reinstall.Fix = t.Definition.Source.Locate(tree.Path("metadata", "name")), keepFirst[p.old.definition.Object.Kind]
-		// One that waits for another starts too late to take the objects over, and Helm's uninstall does not ask.
-		if len(p.new.definition.DependsOn) == 0 && !p.old.Delivery.Controlled {
+		// Only a Kustomization that waits for no other can be quick enough.
+		if len(p.new.definition.DependsOn) == 0 && p.old.Delivery.Applier == manifest.Flux {
 			reinstall.Doubt = "the new one takes them over first"
 		}
 	default:

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/internal/unit"
@@ -29,6 +31,12 @@ type heldSet struct {
 	holder *candidate
 }
 
+// outlastsDeletion reports whether a generated Application's set stays long enough, when it is deleted, for its controller to act.
+// Argo CD prunes in the foreground.
+func outlastsDeletion(m *candidate) bool {
+	return m.parent.Unit != nil && m.parent.Delivery.Applier == manifest.ArgoCD || len(tree.List(kube.Peek(m.definition.Generator), "metadata", "finalizers")) > 0
+}
+
 // applySetPolicies keeps the old Applications of the sets that may not update or delete theirs.
 func (s *side) applySetPolicies(before *side) {
 	byKey := map[string]*candidate{}
@@ -37,6 +45,10 @@ func (s *side) applySetPolicies(before *side) {
 	}
 	for _, old := range before.defined {
 		set, remains := s.sets[old.setKey()]
+		doubt := ""
+		if !remains && old.setKey() != "" && outlastsDeletion(old) {
+			set, remains, doubt = heldSet{old.definition.Generator, old.parent}, true, "the garbage collector deletes it with the set first"
+		}
 		if !remains || old.isRestOfSet() {
 			continue
 		}
@@ -53,7 +65,7 @@ func (s *side) applySetPolicies(before *side) {
 		}
 		if m.Unit != nil {
 			m.Unit = m.Observing(manifest.Observation{
-				Kind: manifest.SyncHeld, Location: policy.Locate(), Fix: verb + " the Application by hand, or change the policy",
+				Kind: manifest.SyncHeld, Location: policy.Locate(), Doubt: doubt, Fix: verb + " the Application by hand, or change the policy",
 				Message: fmt.Sprintf("the ApplicationSet %s may not %s the Application %s, since its policy is %s", set.object.Name, verb, m.definition.Object.Name, policy.Value),
 			})
 		}

@@ -58,13 +58,11 @@ type kustomization struct {
 	unread    []strict.Unread
 	// obstacles are those that need no rendering.
 	obstacles []render.Obstacle
-	// mayDecrypt says that some Kustomization is set up to, so a patch that kdiff has missed may do so for this one.
-	mayDecrypt bool
 }
 
 // readKustomization looks the source up, unless it is given.
 func readKustomization(object *manifest.Object, finder unit.Finder, controllers Controllers, from *source) *unit.Definition {
-	k := kustomization{object: object, source: from, mayDecrypt: len(finder.Nearest("decryption")) > 0}
+	k := kustomization{object: object, source: from}
 	k.spec, k.unread = strict.Decode[kustomizationSpec](kube.Peek(object), tree.Path("spec"))
 	if from == nil {
 		k.source = findSource(finder, k.spec.SourceRef, object.Namespace)
@@ -107,7 +105,9 @@ func (k kustomization) check(result render.Result) []render.Obstacle {
 		if k.spec.Decryption.Provider == "" && object.Kind == kube.Secret.Kind && tree.Get(kube.Peek(object), "sops", "mac") != nil {
 			obstacles = append(obstacles, render.Obstacle{
 				Cause: "decryption", Message: "the Secret " + object.Name + " is encrypted, and the Kustomization " + k.object.Name + " has no decryption",
-				Fix: "set spec.decryption", Location: object.Source.Locate(nil), Doubt: phrase.When(k.mayDecrypt && k.source.isBootstrap && k.object.Name == bootstrapSource, "a patch gives it one"),
+				Fix: "set spec.decryption", Location: object.Source.Locate(nil),
+				// Ciphertext is valid as stringData, and then the controller drops the mark that it would fail on.
+				Doubt: phrase.When(len(tree.Map(kube.Peek(object), "data")) == 0, "Flux stores the ciphertext as the value, which is no better"),
 			})
 		}
 	}

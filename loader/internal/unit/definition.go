@@ -33,8 +33,8 @@ type Definition struct {
 	DependsOn []Dependency
 	// RefusesEmpty is what keeps it from pruning all its objects, or nil.
 	RefusesEmpty *Setting
-	// KeepsOnDelete says that a cascade spares the objects that do not ask otherwise.
-	KeepsOnDelete bool
+	// KeepsOnDelete says that a cascade spares the objects that do not ask otherwise, and ConfirmsDelete that it waits for a person.
+	KeepsOnDelete, ConfirmsDelete bool
 	// Ignores is as in manifest.Target.
 	Ignores func(*manifest.Object) []manifest.Path
 	// On returns the unit that it makes of a tree, or nil if nothing says where its folder is.

@@ -84,6 +84,9 @@ func checkRecord(t *testing.T, record fixture.Record, result *analyze.Result) {
 		if i >= 0 && result.Resources[i].Impact != analyze.Ignored && !result.Resources[i].Kept {
 			impact = result.Resources[i].Impact
 		}
+		if slices.ContainsFunc(result.Resources, func(r analyze.Resource) bool { return r.Kind == fate.Kind && r.PreviousName == fate.Name }) {
+			impact = analyze.Delete
+		}
 		if impact != fate.Impact && !fate.Hook {
 			t.Errorf("%+v: got %s", fate, impact)
 		}

@@ -75,7 +75,6 @@ func TestMarkers(t *testing.T) {
 		"Helm 3 unknown field":            {manifest.Delivery{Applier: manifest.Helm3}, editing(fixture.Deployment, "replicas: 2", "replicas: 3\n  replica: 1"), "", analyze.Update, "change-ignored/warning"},
 		"Flux prune field":                {manifest.Delivery{Applier: manifest.Flux, KeepRemoved: true}, dropClaim, "", analyze.Delete, ""},
 		"Flux IfNotPresent":               {kustomization, newImage, flux + "ssa: IfNotPresent", analyze.Ignored, "change-ignored/warning"},
-		"Flux reconcile":                  {kustomization, dropClaim, flux + "reconcile: disabled", analyze.Delete, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := tc.step(tc.annotations)

@@ -28,7 +28,7 @@ type applicationSpec struct {
 			SelfHeal          strict.NoEffect
 		}
 		Retry                    strict.NoEffect
-		ManagedNamespaceMetadata strict.Harmless
+		ManagedNamespaceMetadata render.Metadata
 	}
 
 	Info, RevisionHistoryLimit strict.NoEffect
@@ -127,6 +127,12 @@ func (app *application) on(builder *unit.Builder) *unit.Unit {
 	whole = whole.UnderController().Then(namespace, func(_ render.Setting, result render.Result) render.Result {
 		return result.Obstructed(result.WithoutNamespace("give it one, or set destination.namespace in the Application " + app.object.Name)...)
 	})
+	if to := app.spec.Destination; to.Server != "" && to.Name != "" {
+		whole = whole.Obstructed([]render.Obstacle{{
+			Cause: "destination", Message: "the destination of the Application " + app.object.Name + " has both a name and a server",
+			Fix: "take one of the two out", Location: app.object.Source.Locate(tree.Path("spec", "destination", "name")),
+		}})
+	}
 	return app.withinProject(whole).Omitting(app.unread)
 }
 

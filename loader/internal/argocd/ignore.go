@@ -14,6 +14,13 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
+// ignoredFields are some fields of the objects of a name, or of any name.
+type ignoredFields struct {
+	Name              string
+	JSONPointers      []string `json:"jsonPointers"`
+	JQPathExpressions []string `json:"jqPathExpressions"`
+}
+
 type ignoreRule struct {
 	Group, Kind, Name, Namespace string
 	JSONPointers                 []string `json:"jsonPointers"`
@@ -27,17 +34,24 @@ const jqTime = time.Second
 
 // ignored returns the fields of an object that ignoreDifferences covers.
 func (app *application) ignored(object *manifest.Object) (paths []manifest.Path) {
-	kind, fields := kube.KindOf(object), kube.Peek(object)
+	kind := kube.KindOf(object)
 	for _, rule := range app.spec.IgnoreDifferences {
-		if !matches(rule.Group, kind.Group) || !matches(rule.Kind, kind.Kind) || cmp.Or(rule.Name, object.Name) != object.Name || cmp.Or(rule.Namespace, object.Namespace) != object.Namespace {
-			continue
+		if matches(rule.Group, kind.Group) && matches(rule.Kind, kind.Kind) && cmp.Or(rule.Namespace, object.Namespace) == object.Namespace {
+			paths = append(paths, ignoredFields{rule.Name, rule.JSONPointers, rule.JQPathExpressions}.in(app.Context, object)...)
 		}
-		for _, pointer := range rule.JSONPointers {
-			paths = append(paths, tree.Pointer(fields, pointer))
-		}
-		for _, expression := range rule.JQPathExpressions {
-			paths = append(paths, jqPaths(app.Context, expression, object)...)
-		}
+	}
+	return paths
+}
+
+func (f ignoredFields) in(ctx context.Context, object *manifest.Object) (paths []manifest.Path) {
+	if cmp.Or(f.Name, object.Name) != object.Name {
+		return nil
+	}
+	for _, pointer := range f.JSONPointers {
+		paths = append(paths, tree.Pointer(kube.Peek(object), pointer))
+	}
+	for _, expression := range f.JQPathExpressions {
+		paths = append(paths, jqPaths(ctx, expression, object)...)
 	}
 	return paths
 }

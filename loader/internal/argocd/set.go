@@ -29,7 +29,7 @@ type setSpec struct {
 	}
 
 	ApplyNestedSelectors, PreservedFields, Strategy strict.NoEffect
-	IgnoreApplicationDifferences                    strict.Harmless
+	IgnoreApplicationDifferences                    []ignoredFields
 }
 
 // expansion turns one ApplicationSet into its Applications.
@@ -75,19 +75,47 @@ func expand(set *manifest.Object, in Installation) (definitions []*unit.Definiti
 		apps = append(apps, generated...)
 	}
 	unread := strict.Omissions(set, e.unread)
+	var contested []string
 	for _, same := range lists.GroupBy(apps, func(app *application) string { return app.object.Name }) {
 		if len(same) > 1 && !slices.ContainsFunc(same, func(app *application) bool { return app.standIn != nil }) {
-			return e.ownDefinition(e.failure(tree.Path("spec", "template", "metadata", "name"), errors.New("it gives two Applications the name "+same[0].object.Name)))
+			contested = append(contested, same[0].object.Name)
+			continue
 		}
 		same[0].unread = append(same[0].unread, unread...)
-		definition := same[0].definition()
-		definition.Generator, definition.Inputs = set, []*manifest.Object{set}
-		definitions = append(definitions, definition)
+		definitions = append(definitions, e.definitionOf(same[0]))
 	}
-	if len(rest.Omissions) > 0 {
-		definitions = append(definitions, e.ownDefinition(rest)...)
+	switch {
+	case len(contested) > 0:
+		// The controller passes over those, and still deletes the Applications that it no longer gives.
+		own := e.ownDefinition(e.failure(tree.Path("spec", "template", "metadata", "name"), errors.New("it gives two Applications the name "+contested[0])))
+		if len(rest.Omissions) == 0 {
+			own[0].Contested = contested
+		}
+		return append(definitions, own...)
+	case len(rest.Omissions) > 0:
+		return append(definitions, e.ownDefinition(rest)...)
 	}
 	return definitions
+}
+
+func (e *expansion) definitionOf(app *application) *unit.Definition {
+	definition := app.definition()
+	definition.Generator, definition.Inputs = e.set, []*manifest.Object{e.set}
+	if len(e.spec.IgnoreApplicationDifferences) == 0 {
+		return definition
+	}
+	definition.Keeping = func(old *manifest.Object) *unit.Definition {
+		fields := kube.Peek(app.object)
+		for _, rule := range e.spec.IgnoreApplicationDifferences {
+			for _, path := range slices.Concat(rule.in(e.Context, app.object), rule.in(e.Context, old)) {
+				if len(path) > 0 {
+					fields = tree.With(fields, path, tree.Lookup(kube.Peek(old), path))
+				}
+			}
+		}
+		return e.definitionOf(readApplication(render.FromFields(fields, app.object.Source.Locate), e.Installation, app.standIn))
+	}
+	return definition
 }
 
 func (e *expansion) ownDefinition(result render.Result) []*unit.Definition {

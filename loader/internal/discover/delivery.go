@@ -42,6 +42,7 @@ func (c *comparison) settleDelivery(t *Target) {
 		return
 	}
 	t.Dependents = c.dependentsOf(p.new)
+	c.addNamespace(t)
 	if p.old == nil || p.old.definition == nil {
 		return
 	}

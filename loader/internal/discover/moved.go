@@ -31,7 +31,7 @@ func joinMoved(targets []Target) []Target {
 	type move struct{ from, to, shared, equal, sameName int }
 	var moves []move
 	for to, p := range pairs {
-		if p.old != nil || p.new.isLoneChart && p.new.Label != "" {
+		if p.old != nil || p.new.isRestOfSet() || p.new.isLoneChart && p.new.Label != "" {
 			continue
 		}
 		found := map[int]move{}

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/lists"
@@ -34,7 +35,7 @@ func (p *pair) inputs() (names []string) {
 // isSetAlike reports whether the sides can differ only through the content of their files.
 func (p *pair) isSetAlike() bool {
 	return p.old != nil && p.new != nil && p.old.Settings == p.new.Settings && slices.Equal(p.old.Inputs, p.new.Inputs) &&
-		!p.isResumed() && !p.isRenamed() && p.reinstalledBy() == nil
+		!p.isResumed() && !p.isRenamed() && p.reinstalledBy() == nil && !p.relabelsNamespace()
 }
 
 // match pairs units by each key in turn, and returns those that are left.
@@ -79,7 +80,22 @@ func (c *comparison) pairUnits() []*pair {
 	for _, m := range news {
 		pairs = append(pairs, &pair{old: c.before.predecessor(m, oldApplied), new: m})
 	}
+	for _, p := range pairs {
+		if c.switchesOn(p) {
+			p.old = nil
+		}
+	}
 	return withoutDuplicates(lists.Filter(pairs, (*pair).resolve))
+}
+
+// switchesOn reports whether a new definition takes up an unedited folder in a repository that controllers apply already.
+// Such a folder lay idle. One that is edited too may have been applied by hand, and is compared so that no refusal is missed.
+func (c *comparison) switchesOn(p *pair) bool {
+	if !p.old.exists() || !p.new.exists() || p.new.definition == nil || p.old.definition != nil && p.old.definition != p.new.definition {
+		return false
+	}
+	isNew := !slices.ContainsFunc(c.before.defined, func(m *candidate) bool { return m.identity() == p.new.identity() })
+	return isNew && len(c.before.defined) > 0 && !slices.Contains(slices.Collect(maps.Values(c.before.broken)), true) && !slices.ContainsFunc(p.inputs(), c.Changed)
 }
 
 // successor returns what has become of an old unit that has no partner: a base that an overlay

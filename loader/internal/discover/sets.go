@@ -53,21 +53,30 @@ func (s *side) applySetPolicies(before *side) {
 			continue
 		}
 		policy, m := argocd.PolicyOf(set.object), byKey[old.key]
-		verb := "update"
+		verb, hold := "update", manifest.Observation{Kind: manifest.SyncHeld, Doubt: doubt}
 		switch {
 		case m == nil && !policy.Deletes && !s.seen[old.key]:
 			s.addDefinitions([]*unit.Definition{old.definition}, set.holder)
 			m, verb = s.defined[slices.IndexFunc(s.defined, func(m *candidate) bool { return m.key == old.key })], "delete"
 		case m != nil && !policy.Updates && !render.SameText(m.definition.Object, old.definition.Object):
 			m.definition, m.Unit = old.definition, old.definition.On(s.Builder)
+		case m != nil && m.definition.Keeping != nil && !render.SameText(m.definition.Object, old.definition.Object):
+			kept := m.definition.Keeping(old.definition.Object)
+			if render.SameText(kept.Object, m.definition.Object) {
+				continue
+			}
+			m.definition, m.Unit = kept, kept.On(s.Builder)
+			hold.Fix, hold.Location = "edit the Application by hand, or narrow the rule", set.object.Source.Locate(tree.Path("spec", "ignoreApplicationDifferences"))
+			hold.Message = fmt.Sprintf("the ApplicationSet %s ignores a field that changes for the Application %s, which keeps its value", set.object.Name, kept.Object.Name)
 		default:
 			continue
 		}
+		if hold.Message == "" {
+			hold.Fix, hold.Location = verb+" the Application by hand, or change the policy", policy.Locate()
+			hold.Message = fmt.Sprintf("the ApplicationSet %s may not %s the Application %s, since its policy is %s", set.object.Name, verb, m.definition.Object.Name, policy.Value)
+		}
 		if m.Unit != nil {
-			m.Unit = m.Observing(manifest.Observation{
-				Kind: manifest.SyncHeld, Location: policy.Locate(), Doubt: doubt, Fix: verb + " the Application by hand, or change the policy",
-				Message: fmt.Sprintf("the ApplicationSet %s may not %s the Application %s, since its policy is %s", set.object.Name, verb, m.definition.Object.Name, policy.Value),
-			})
+			m.Unit = m.Observing(hold)
 		}
 	}
 }
@@ -102,7 +111,7 @@ func (s *side) keepUnexpanded(before *side) {
 		}
 	}
 	for _, m := range before.defined {
-		if rest := unexpanded[m.setKey()]; rest != nil && !s.seen[m.key] {
+		if rest := unexpanded[m.setKey()]; rest != nil && !s.seen[m.key] && (rest.definition.Contested == nil || slices.Contains(rest.definition.Contested, m.definition.Object.Name)) {
 			s.addDefinitions([]*unit.Definition{m.definition}, rest.parent)
 		}
 	}

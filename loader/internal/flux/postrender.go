@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -29,6 +30,15 @@ func (h helmRelease) postRender(setting render.Setting, result render.Result) re
 	objects, others := lists.Filter(result.Objects, passes), slices.DeleteFunc(slices.Clone(result.Objects), passes)
 	if len(objects) == 0 {
 		return result
+	}
+	// The controller labels the objects with kustomize, whether or not the release has post-renderers.
+	for _, twin := range kube.NewInventory(objects, kube.IDOf).Overridden {
+		if !helm.IsHook(twin) {
+			result = result.Obstructed(render.Obstacle{
+				Cause: "twice " + twin.Kind + " " + twin.Name, Message: "the chart of the HelmRelease " + h.object.Name + " gives the " + twin.Kind + " " + twin.Name + " twice",
+				Fix: "change the values so that it is given once", Location: twin.Source.Locate(nil),
+			})
+		}
 	}
 	for i, renderer := range h.spec.PostRenderers {
 		patched := kustomize.Patch(setting, objects, &kustomize.Override{

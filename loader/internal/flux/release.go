@@ -37,16 +37,15 @@ type releaseSpec struct {
 	DependsOn                                      []dependency
 	Install                                        struct {
 		action
-		ServerSideApply          *bool
-		SkipCRDs                 bool
-		CreateNamespace, Replace strict.NoEffect
+		ServerSideApply           *bool
+		SkipCRDs, CreateNamespace bool
+		Replace                   strict.NoEffect
 	}
 	Upgrade struct {
 		action
 		ServerSideApply, ChartNameChangeStrategy string
-		Force                                    bool
+		Force, PreserveValues                    bool
 		CleanupOnFail                            strict.NoEffect
-		PreserveValues                           strict.NotModelled
 	}
 
 	// What the account may do is not checked.
@@ -133,6 +132,12 @@ func ReadRelease(object *manifest.Object, finder unit.Finder, controllers Contro
 		definition.Origins = []unit.Origin{h.origin}
 	}
 	h.values, definition.Installation = gatherValues(object, spec, finder), h.installation()
+	if spec.Upgrade.PreserveValues {
+		h.preserveValues(finder)
+	}
+	if spec.Install.CreateNamespace && spec.TargetNamespace != "" {
+		definition.Namespace = unit.NamespaceOf(spec.TargetNamespace, nil, placeOf(object, tree.Path("spec", "targetNamespace")))
+	}
 	for _, d := range dependenciesOf(object, spec.DependsOn) {
 		if other, _ := finder.Find(object.Kind, d.Namespace, d.Name); other == nil && finder.Lacks(object.Kind, d.Namespace, d.Name) != "" {
 			h.obstacles = append(h.obstacles, lacking(object, d.Path, object.Kind, d.Name, finder.Lacks(object.Kind, d.Namespace, d.Name)))

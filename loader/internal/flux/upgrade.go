@@ -12,6 +12,7 @@ import (
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/internal/strict"
 	"github.com/kdiff/kdiff/loader/internal/unit"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -107,4 +108,18 @@ func (h helmRelease) asPackaged(builder *unit.Builder, release helm.Release) *un
 		return result
 	}
 	return &held
+}
+
+// preserveValues lays the new values over the old inline ones. Helm then keeps the old chart's defaults too, which is not modelled.
+func (h *helmRelease) preserveValues(finder unit.Finder) {
+	old := finder.Before(h.object.Kind, h.object.Namespace, h.object.Name)
+	if old == nil {
+		return
+	}
+	if spec, _ := strict.Decode[releaseSpec](kube.Peek(old), tree.Path("spec")); !tree.Equal(spec.Values, h.spec.Values) {
+		h.values.layers = append([]helm.Values{helm.InlineValues(spec.Values, render.Below(old, tree.Path("spec", "values")))}, h.values.layers...)
+	}
+	if !h.keepsSpec {
+		h.unread = append(h.unread, strict.Omissions(h.object, []strict.Unread{{Path: tree.Path("spec", "upgrade", "preserveValues"), Value: true}})...)
+	}
 }

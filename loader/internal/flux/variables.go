@@ -42,7 +42,7 @@ type variables struct {
 	// Strict says that a variable which is not set fails the sync. Otherwise it becomes empty.
 	Strict bool
 
-	// isChanged has the variables that a Secret in plain text gives another value than before.
+	// isChanged has the variables that a Secret in plain text gives another value than before, or that their source no longer sets.
 	isChanged map[string]bool
 	places    map[string]func() manifest.Location
 }
@@ -85,8 +85,14 @@ func gather(owner *manifest.Object, settings postBuild, finder unit.Finder, cont
 		}
 		fields := kube.Peek(source)
 		v.Open = v.Open || !isCertain || fields == nil
+		old := finder.Before(source.Kind, owner.Namespace, source.Name)
 		for _, key := range []string{"data", "stringData"} {
-			set(tree.Map(fields, key), source, key)
+			if set(tree.Map(fields, key), source, key); old == nil {
+				continue
+			}
+			for name := range tree.Map(kube.Peek(old), key) {
+				v.isChanged[name] = v.isChanged[name] || v.places[name] == nil && tree.Get(fields, "stringData", name) == nil
+			}
 		}
 	}
 	set(settings.Substitute, owner, "spec", "postBuild", "substitute")

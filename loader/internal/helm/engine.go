@@ -22,8 +22,10 @@ import (
 
 // attempt says how the engine is run.
 type attempt struct {
-	values    manifest.Fields
-	isUpgrade bool
+	// upgradesSince counts the revisions since that of the old side.
+	upgradesSince int
+	values        manifest.Fields
+	isUpgrade     bool
 	// live is what lookup finds.
 	live []*manifest.Object
 	// assumedAPIs are taken to be served.
@@ -86,7 +88,7 @@ func (j *job) execute(r *run) (err error) {
 		generate.round = 1
 	}
 	if r.isUpgrade {
-		options.Revision = 2 + generate.round
+		options.Revision = 2 + generate.round + r.upgradesSince
 	}
 	all, err := valuesutil.ToRenderValuesWithSchemaValidation(r.root, r.values, options, capabilities, true)
 	if err != nil {

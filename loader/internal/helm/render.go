@@ -71,6 +71,9 @@ func (j *job) runInPhase(previous *render.Release, a attempt) *run {
 		return j.run(a)
 	case previous != nil:
 		a.isUpgrade, a.live = true, previous.Objects
+		if !j.release.Alone && (previous.Version != j.chart.metadata.Version || !tree.Equal(previous.Values, j.values)) {
+			a.upgradesSince = 1
+		}
 		return j.run(a)
 	}
 	upgrade := a

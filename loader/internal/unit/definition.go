@@ -3,8 +3,11 @@ package unit
 import (
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -35,6 +38,12 @@ type Definition struct {
 	RefusesEmpty *Setting
 	// KeepsOnDelete says that a cascade spares the objects that do not ask otherwise, and ConfirmsDelete that it waits for a person.
 	KeepsOnDelete, ConfirmsDelete bool
+	// Namespace is the one that the controller makes if it is not there, or nil.
+	Namespace *manifest.Object
+	// Keeping returns it with the fields that its generator leaves as an earlier object has them. It may be nil.
+	Keeping func(old *manifest.Object) *Definition
+	// Contested are the names that an ApplicationSet gives twice, if that is all that keeps it from being expanded.
+	Contested []string
 	// Ignores is as in manifest.Target.
 	Ignores func(*manifest.Object) []manifest.Path
 	// On returns the unit that it makes of a tree, or nil if nothing says where its folder is.
@@ -91,4 +100,10 @@ type Finder interface {
 	Nearest(text string) [][]byte
 	// Written returns the objects of a kind in the files that contain a text.
 	Written(kind, text string) []*manifest.Object
+}
+
+// NamespaceOf returns the Namespace that a definition has its controller make. Its metadata may be nil.
+func NamespaceOf(name string, metadata manifest.Fields, at func() manifest.Location) *manifest.Object {
+	fields := manifest.Fields{"apiVersion": "v1", "kind": kube.Namespace.Kind, "metadata": tree.With(metadata, tree.Path("name"), name)}
+	return render.FromFields(fields, func(manifest.Path) manifest.Location { return at() })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ func TestCases(t *testing.T) {
 				files[file.Name] = string(file.Data)
 			}
 			var want map[manifest.Applier]json.RawMessage
-			if err := json.Unmarshal([]byte(files["want.json"]), &want); err != nil {
+			if err := json.Unmarshal([]byte(cmp.Or(files["want.json"], `{"client-side": [], "server-side": []}`)), &want); err != nil {
 				t.Fatal(err)
 			}
 			change := fixture.Load(t, files["old.yaml"], files["new.yaml"])
@@ -55,7 +56,8 @@ func TestCases(t *testing.T) {
 				}
 				for line := range strings.Lines(string(archive.Comment)) {
 					verb, id, _ := strings.Cut(strings.TrimSpace(line), ": ")
-					if fires := len(fixture.FindingsOf(result, analyze.RuleID(id))) > 0; verb == "finds" && !fires || verb == "quiet" && fires {
+					fires := slices.ContainsFunc(result.Findings, func(f analyze.Finding) bool { return slices.Contains(strings.Split(id, "|"), string(f.Rule)) })
+					if verb == "finds" && !fires || verb == "quiet" && fires {
 						t.Errorf("%s: expected %s", applier, line)
 					}
 				}

@@ -35,6 +35,9 @@ type Options struct {
 	Ignore []Field
 	// Impacts raise the impact of edits to some fields. They never lower one.
 	Impacts []FieldImpact
+	// Packs say what further operators do, and DisabledFacts names the packs and facts to do without.
+	Packs         []PackFile
+	DisabledFacts []string
 	// Severities override the severity of every finding of a rule.
 	Severities map[RuleID]Severity
 	// Accept lists the fingerprints of findings to set aside.
@@ -63,6 +66,12 @@ type Settings struct {
 
 // ClusterFile is saved output of kubectl version or kubectl get nodes, or a kubeadm ClusterConfiguration.
 type ClusterFile struct {
+	Name string
+	Data []byte
+}
+
+// PackFile describes an operator, in the format of docs/packs.md.
+type PackFile struct {
 	Name string
 	Data []byte
 }
@@ -110,7 +119,7 @@ func (o Options) check() (c *checkedOptions, err error) {
 	c.config = model.Config{
 		Namespace: cmp.Or(o.Namespace, "default"), Subresource: apply.Subresource(o.Subresource), SettingsFor: c.settingsFor, Exhaustive: o.exhaustive,
 	}
-	if err := cmp.Or(c.checkFields(), c.checkSeverities()); err != nil {
+	if err := cmp.Or(c.checkFields(), c.checkSeverities(), c.checkPacks()); err != nil {
 		return nil, err
 	}
 	if o.Subresource != "" {

@@ -35,6 +35,7 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 		return nil, err
 	}
 	l.helm.Store.Own = repository
+	l.release = func() { repository.Close() } //nolint:errcheck // A file that could not be read has failed its target, which is reported.
 	before, after, err := revisions.snapshots(repository)
 	if err != nil {
 		return nil, err
@@ -51,7 +52,8 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 		return len(scope) == 0 || slices.ContainsFunc(scope, func(dir string) bool { return files.Within(name, dir) })
 	}
 	settings.HelmValues = l.valuesInRepository
-	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, discover.Compare(ctx, oldTree, newTree, settings))
+	targets, rest := discover.Compare(ctx, oldTree, newTree, settings)
+	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, targets, rest)
 }
 
 func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Snapshot, err error) {

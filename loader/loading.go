@@ -32,10 +32,12 @@ type loading struct {
 	helm *helm.Renderer
 	// values are the HelmValues as they are on disk.
 	values []helm.Values
+	// release ends the programs that reading has started. They start again when they are needed.
+	release func()
 }
 
 func newLoading(ctx context.Context, options Options, defaultRoot string) (l *loading, err error) {
-	l = &loading{Options: options, ctx: ctx, helm: &helm.Renderer{
+	l = &loading{Options: options, ctx: ctx, release: func() {}, helm: &helm.Renderer{
 		Disabled: options.AsWritten && !options.EnableHelm, Namespace: options.Namespace, IsHelm3: options.EnableHelm && helm.IsHelm3(ctx),
 		Store: &store.Store{Cache: cache.Cache(options.Cache), IsStale: options.IsStale},
 	}}
@@ -80,13 +82,15 @@ func (l *loading) settings(tree *files.Tree) discover.Settings {
 			return unit.Cluster(c)
 		}),
 	}
-	settings.Apart = func(dir string) bool {
-		return slices.ContainsFunc(l.Separate, func(pattern string) bool {
-			matches := func(name string) bool {
-				return glob.Covers(pattern, files.Relative(l.Root, tree.Absolute(name)))
-			}
-			return matches(dir) && !matches(files.Parent(dir))
-		})
+	if len(l.Separate) > 0 {
+		settings.Apart = func(dir string) bool {
+			return slices.ContainsFunc(l.Separate, func(pattern string) bool {
+				matches := func(name string) bool {
+					return glob.Covers(pattern, files.Relative(l.Root, tree.Absolute(name)))
+				}
+				return matches(dir) && !matches(files.Parent(dir))
+			})
+		}
 	}
 	if settings.Progress == nil {
 		settings.Progress = func(int, int) {}
@@ -136,22 +140,18 @@ func isInOtherChart(tree *files.Tree, name, chart string) bool {
 	return name != chart && helm.IsChart(tree, name)
 }
 
-// finish pairs the objects of each target.
-func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*manifest.Change, error) {
+// finish pairs the objects of each target. The rest may be nil.
+func (l *loading) finish(pairing render.Pairing, rendered []discover.Target, others *discover.Rest) (*manifest.Change, error) {
 	if l.ctx.Err() != nil {
 		return nil, l.ctx.Err()
 	}
 	slices.SortStableFunc(rendered, func(a, b discover.Target) int { return strings.Compare(a.Name, b.Name) })
 	change := &manifest.Change{Targets: make([]manifest.Target, len(rendered))}
 	problems := make([][]manifest.Problem, len(rendered))
-	parallel.Range(len(rendered), func(i int) {
-		target := &change.Targets[i]
-		*target, problems[i] = pairing.Pair(rendered[i].Old, rendered[i].New)
-		target.Name, target.Folder, target.Delivery = rendered[i].Name, cmp.Or(rendered[i].Folder, rendered[i].Name), rendered[i].Delivery
-		target.Cluster, target.Definition, target.Inputs = rendered[i].Cluster, rendered[i].Definition, rendered[i].Inputs
-		target.Followed, target.Ignores, target.Dependents = rendered[i].Followed, rendered[i].Ignores, rendered[i].Dependents
-		target.Gaps, target.Context = append(target.Gaps, rendered[i].Gaps...), append(target.Context, rendered[i].OutOfScope...)
-	})
+	parallel.Range(len(rendered), func(i int) { change.Targets[i], problems[i] = export(pairing, &rendered[i]) })
+	if others != nil {
+		change.Rest = &rest{Rest: others, release: l.release}
+	}
 	// A broken base fails every overlay in the same way.
 	seen := map[manifest.Problem]bool{}
 	for _, problem := range slices.Concat(problems...) {
@@ -160,4 +160,13 @@ func (l *loading) finish(pairing render.Pairing, rendered []discover.Target) (*m
 		}
 	}
 	return change, nil
+}
+
+func export(pairing render.Pairing, rendered *discover.Target) (manifest.Target, []manifest.Problem) {
+	target, problems := pairing.Pair(rendered.Old, rendered.New)
+	target.Name, target.Folder, target.Delivery = rendered.Name, cmp.Or(rendered.Folder, rendered.Name), rendered.Delivery
+	target.Cluster, target.Holder, target.Definition, target.Inputs = rendered.Cluster, rendered.Holder, rendered.Definition, rendered.Inputs
+	target.Followed, target.Ignores, target.Dependents = rendered.Followed, rendered.Ignores, rendered.Dependents
+	target.Gaps, target.Context = append(target.Gaps, rendered.Gaps...), append(target.Context, rendered.OutOfScope...)
+	return target, problems
 }

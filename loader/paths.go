@@ -62,11 +62,13 @@ func Paths(ctx context.Context, oldPath, newPath string, options Options) (_ *ma
 		}
 	}
 	if before.isCollection() && after.isCollection() {
-		return l.finish(pairing, discover.Compare(ctx, before.tree, after.tree, settings))
+		targets, rest := discover.Compare(ctx, before.tree, after.tree, settings)
+		return l.finish(pairing, targets, rest)
 	}
 	sides := parallel.Map(operands, func(o operand) discover.Whole { return l.asWhole(o, cmp.Or(after.tree, o.tree)) })
 	settings.Selected = func(string) bool { return true }
-	return l.finish(pairing, discover.CompareWholes(ctx, after.name, &sides[0], sides[1], settings))
+	targets, rest := discover.CompareWholes(ctx, after.name, &sides[0], sides[1], settings)
+	return l.finish(pairing, targets, rest)
 }
 
 // All loads every manifest under the paths, as the new side of a change.
@@ -77,15 +79,16 @@ func All(ctx context.Context, paths []string, options Options) (_ *manifest.Chan
 		return nil, err
 	}
 	var all []discover.Target
+	add := func(targets []discover.Target, _ *discover.Rest) { all = append(all, targets...) }
 	var named discover.Target
 	for _, o := range parallel.Map(paths, l.open) {
 		switch {
 		case o.err != nil:
 			return nil, o.err
 		case o.isCollection():
-			all = append(all, discover.Compare(ctx, files.Empty(), o.tree, l.onDisk(o.tree))...)
+			add(discover.Compare(ctx, files.Empty(), o.tree, l.onDisk(o.tree)))
 		case o.tree != nil:
-			all = append(all, discover.CompareWholes(ctx, o.tree.Display("."), nil, discover.Whole{Tree: o.tree}, l.onDisk(o.tree))...)
+			add(discover.CompareWholes(ctx, o.tree.Display("."), nil, discover.Whole{Tree: o.tree}, l.onDisk(o.tree)))
 		default:
 			// Files that are named together are applied together.
 			named.Name = files.CommonFolder(cmp.Or(named.Name, o.name), o.name)
@@ -93,9 +96,9 @@ func All(ctx context.Context, paths []string, options Options) (_ *manifest.Chan
 		}
 	}
 	if named.Name != "" {
-		all = append(all, discover.CompareWholes(ctx, named.Name, nil, discover.Whole{Given: named}, l.onDisk(files.Empty()))...)
+		add(discover.CompareWholes(ctx, named.Name, nil, discover.Whole{Given: named}, l.onDisk(files.Empty())))
 	}
-	return l.finish(render.Pairing{Counterpart: path.Clean, Alone: true}, all)
+	return l.finish(render.Pairing{Counterpart: path.Clean, Alone: true}, all, nil)
 }
 
 func (o operand) isCollection() bool { return o.tree != nil && !discover.IsRoot(o.tree) }
@@ -138,7 +141,7 @@ func (l *loading) asWhole(o operand, namesake *files.Tree) (whole discover.Whole
 	// Its releases are followed once the two sides are together.
 	settings := l.onDisk(namesake)
 	settings.AsWritten = true
-	parts := discover.Compare(l.ctx, files.Empty(), o.tree, settings)
+	parts, _ := discover.Compare(l.ctx, files.Empty(), o.tree, settings)
 	for _, part := range parts {
 		whole.Given.New.Add(part.New)
 		whole.Given.Gaps = append(whole.Given.Gaps, part.Gaps...)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/repository"
 	"github.com/kdiff/kdiff/loader"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -68,7 +69,12 @@ func (s *session) load(read source) (*manifest.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, target := range change.Targets {
+	known := change.Targets
+	// The config may put an unchanged target into the cluster of a changed one.
+	if change.Rest != nil && slices.ContainsFunc(s.config.Targets, func(t config.Target) bool { return t.Cluster != "" }) {
+		known = slices.Concat(change.Rest.Outline(), known)
+	}
+	for _, target := range known {
 		s.targets[target.Name] = target
 	}
 	return change, nil

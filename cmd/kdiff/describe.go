@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"unicode"
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/report"
@@ -75,16 +76,29 @@ func rulesPage() string {
 		"\n\n| Rule | Severity | Fires when |\n|---|---|---|\n" + table + sections
 }
 
-func (s *session) explain(_ context.Context, args []string) (status, error) {
+func (s *session) explain(ctx context.Context, args []string) (status, error) {
 	if len(args) != 1 {
-		return failed, errors.New("give one rule to explain; kdiff rules lists them")
+		return failed, errors.New("give one rule or kind to explain; kdiff rules lists the rules")
 	}
 	for _, rule := range analyze.Rules() {
 		if string(rule.ID) == args[0] {
 			return s.print(fmt.Sprintf("%s (%s)\n%s.\n\n%s\n\n%s\n", rule.ID, rule.Severity, rule.Summary, wrap(rule.Description), wrap("Remedy: "+rule.Remedy)))
 		}
 	}
-	return failed, fmt.Errorf("there is no rule %q; kdiff rules lists them", args[0])
+	if err := s.prepare(ctx, "."); err != nil {
+		return failed, err
+	}
+	text, err := analyze.ExplainKind(args[0], s.analysis)
+	if err != nil || text == "" {
+		return failed, cmp.Or(err, fmt.Errorf("there is no rule %q, and no pack knows such a kind; kdiff rules lists the rules", args[0]))
+	}
+	// A pack may have come with a pull request.
+	return s.print(strings.Map(func(r rune) rune {
+		if r != '\n' && !unicode.IsPrint(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text))
 }
 
 func wrap(text string) string {

@@ -94,6 +94,13 @@ func (s *session) prepareAnalysis() error {
 		}
 		a.Clusters = append(a.Clusters, analyze.ClusterFile{Name: filepath.ToSlash(name), Data: data})
 	}
+	for _, name := range s.config.Operators.Packs {
+		data, err := config.Read(within(s.config.Dir, name))
+		if err != nil {
+			return err
+		}
+		a.Packs = append(a.Packs, analyze.PackFile{Name: relativeTo(s.workingDir, within(s.config.Dir, name)), Data: data})
+	}
 	a.Settings = s.merged(s.config.Settings)
 	a.ForTarget = func(target string) analyze.Settings {
 		settings := s.merged(s.configured(target))

@@ -3,9 +3,7 @@ package kube
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -47,10 +45,14 @@ func (id ID) Compare(other ID) int {
 		cmp.Compare(id.Name, other.Name), cmp.Compare(id.Group, other.Group))
 }
 
-var hashSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[2456789bcdfghkmt]{10}$`) })
-
 // WithoutHash cuts off the suffix that kustomize gives to a generated ConfigMap or Secret.
-func WithoutHash(name string) string { return hashSuffix().ReplaceAllString(name, "") }
+func WithoutHash(name string) string {
+	const length = 10
+	if dash := len(name) - length - 1; dash >= 0 && name[dash] == '-' && strings.Trim(name[dash+1:], "2456789bcdfghkmt") == "" {
+		return name[:dash]
+	}
+	return name
+}
 
 // Peek parses an object, and returns nil if that fails. It is for an object that the change does not
 // touch, or whose faults are reported elsewhere.

@@ -31,6 +31,10 @@ var (
 	Autoscaler            = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
 	RoleBinding           = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
 	ClusterRoleBinding    = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRoleBinding"}
+	LimitRange            = schema.GroupKind{Kind: "LimitRange"}
+	ReferenceGrant        = schema.GroupKind{Group: "gateway.networking.k8s.io", Kind: "ReferenceGrant"}
+	SealedSecret          = schema.GroupKind{Group: "bitnami.com", Kind: "SealedSecret"}
+	ScaledObject          = schema.GroupKind{Group: "keda.sh", Kind: "ScaledObject"}
 	CRD                   = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	ServiceMonitor        = schema.GroupKind{Group: "monitoring.coreos.com", Kind: "ServiceMonitor"}
 	PodMonitor            = schema.GroupKind{Group: "monitoring.coreos.com", Kind: "PodMonitor"}

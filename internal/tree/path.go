@@ -95,8 +95,11 @@ func with(node Value, path manifest.Path, value Value) Value {
 var itemKeys = []string{"name", "mountPath", "containerPort", "port", "key", "type", "topologyKey", "host", "ip", "path"}
 
 // ListKey returns a field that has a value of its own in every item of each list, or "".
-func ListKey(lists ...[]Value) string {
-	for _, key := range itemKeys {
+func ListKey(lists ...[]Value) string { return ListKeyAmong(itemKeys, lists...) }
+
+// ListKeyAmong is ListKey for some fields, best first.
+func ListKeyAmong(keys []string, lists ...[]Value) string {
+	for _, key := range keys {
 		if !slices.ContainsFunc(lists, func(items []Value) bool { return !namesAll(items, key) }) {
 			return key
 		}

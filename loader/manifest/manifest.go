@@ -8,6 +8,8 @@ type Change struct {
 	Targets []Target
 	// Problems are the parts of the new side that could not be read.
 	Problems []Problem
+	// Rest is nil where there is nothing but the Targets.
+	Rest Rest
 }
 
 // Target is a set of objects that is applied as one unit, such as a kustomize root.
@@ -18,6 +20,8 @@ type Target struct {
 	// Cluster is equal for the targets that the repository shows to go to one cluster: one tree of Flux
 	// Kustomizations, or one Argo CD destination. It is empty where the repository does not say.
 	Cluster string
+	// Holder names the outermost target that leads to this one, for a release. The two share a cluster, unless Cluster differs.
+	Holder string
 	// Definition is the Flux or Argo CD object that has the target applied, or nil.
 	Definition *Object
 	// Inputs are the other objects that decide what the definition applies, such as its source, a ConfigMap
@@ -66,6 +70,8 @@ type Delivery struct {
 	Controlled bool
 	// Adopts says that Helm takes over an object that exists and is not the release's.
 	Adopts bool
+	// RefusesShared says that Argo CD fails on an object that another Application has.
+	RefusesShared bool
 	// Uninstalls says that the old objects go with their definition or release, and are not pruned one by one.
 	Uninstalls bool
 	// Reinstalls says that the new objects are then made anew, and ReinstallsOnFailure that they are if an update is refused.

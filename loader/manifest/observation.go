@@ -30,4 +30,6 @@ const (
 	Reinstall ObservationKind = "reinstall"
 	// ValueUnused is a value that the chart passes over.
 	ValueUnused ObservationKind = "value-unused"
+	// Unmatched is an entry of a kustomization that matches nothing.
+	Unmatched ObservationKind = "unmatched"
 )

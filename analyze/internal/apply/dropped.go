@@ -58,6 +58,28 @@ func (w *write) dropped(before, after manifest.Fields) []Drop {
 			drops = append(drops, drop)
 		}
 	}
+	return append(drops, w.lostTwins(wanted, after)...)
+}
+
+// lostTwins finds the items that a merge on the client removes because the old manifest had their key twice.
+func (w *write) lostTwins(wanted, after manifest.Fields) (drops []Drop) {
+	if w.Mode == ServerSide || w.Mode == Replace {
+		return nil
+	}
+	for _, list := range w.resource.kind().Unmergeable(w.lastApplied) {
+		path := tree.Named(w.lastApplied, list.Path)
+		items := tree.List(tree.Lookup(wanted, path))
+		key := tree.ListKey(items)
+		for i, item := range items {
+			at := path.NamedItem(i, key, tree.ItemName(item, key))
+			if key != "" && !tree.Has(after, at) && tree.Has(w.lastApplied, at) {
+				drops = append(drops, Drop{
+					Path: at, New: item, Reason: "the old manifest had this item twice, and the merge removes both",
+					Fix: "apply a second time, which adds it back",
+				})
+			}
+		}
+	}
 	return drops
 }
 

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/kdiff/kdiff/internal/kube"
@@ -14,7 +15,8 @@ import (
 type Graph struct {
 	// Nodes are in the order given to New.
 	Nodes     []*Node
-	byID      map[kube.ID]*Node
+	byID      map[kube.ID][]*Node
+	byKind    map[schema.GroupKind][]*Node
 	postings  map[posting][]*Node
 	referrers map[kube.ID][]Edge
 }
@@ -37,11 +39,11 @@ const open = "*"
 // New indexes nodes.
 func New(nodes []*Node) *Graph {
 	g := &Graph{
-		Nodes: nodes, byID: map[kube.ID]*Node{}, postings: map[posting][]*Node{},
-		referrers: map[kube.ID][]Edge{},
+		Nodes: nodes, byID: map[kube.ID][]*Node{}, postings: map[posting][]*Node{},
+		referrers: map[kube.ID][]Edge{}, byKind: map[schema.GroupKind][]*Node{},
 	}
 	for _, node := range nodes {
-		g.byID[node.ID] = node
+		g.byID[node.ID], g.byKind[node.GroupKind] = append(g.byID[node.ID], node), append(g.byKind[node.GroupKind], node)
 		for _, reference := range node.References {
 			g.referrers[reference.To] = append(g.referrers[reference.To], Edge{node, reference})
 		}
@@ -65,8 +67,26 @@ func (g *Graph) post(node *Node, namespace string) {
 	}
 }
 
-// Node returns the node with an ID, or nil.
-func (g *Graph) Node(id kube.ID) *Node { return g.byID[id] }
+// Node returns the first node that defines an object, or nil.
+func (g *Graph) Node(id kube.ID) *Node {
+	for _, node := range g.byID[id] {
+		if node.Provision == nil || !node.Provision.Adds {
+			return node
+		}
+	}
+	return nil
+}
+
+// OfKind returns the nodes of one kind.
+func (g *Graph) OfKind(kind schema.GroupKind) []*Node { return g.byKind[kind] }
+
+// Definitions returns the manifest of an object, and all that provide it or add to it.
+func (g *Graph) Definitions(id kube.ID) []*Node { return g.byID[id] }
+
+// MayHave reports whether an object has the part that a reference names, or may have it for all that the manifests show.
+func (g *Graph) MayHave(id kube.ID, r Reference) bool {
+	return g.Node(id) == nil || slices.ContainsFunc(g.byID[id], func(node *Node) bool { return node.MayHave(r.Part, r.Protocol) })
+}
 
 // Referrers returns the references to an object, whether or not it exists.
 func (g *Graph) Referrers(id kube.ID) []Edge { return g.referrers[id] }
@@ -83,6 +103,10 @@ func (g *Graph) choose(selector Selector, ifUnknown bool) []*Node {
 		namespaces = []string{open}
 	}
 	var chosen []*Node
+	if service := g.Node(selector.Within); service != nil && len(service.Selectors) > 0 {
+		requirements, _ := service.Selectors[0].Labels.Requirements()
+		selector.Labels = selector.Labels.Add(requirements...)
+	}
 	for _, namespace := range namespaces {
 		for _, node := range g.candidates(selector, namespace) {
 			if node.matches(selector.Labels, ifUnknown) && g.InScope(selector.Scope, node.Namespace, ifUnknown) {

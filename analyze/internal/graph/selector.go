@@ -3,13 +3,17 @@ package graph
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -25,6 +29,8 @@ const (
 	Subject     Role = "selector"
 	IngressPeer Role = "ingress peer"
 	EgressPeer  Role = "egress peer"
+	// Managed is an operator's choice of the objects that it looks after.
+	Managed Role = "choice"
 )
 
 // Selector chooses among the nodes of one class.
@@ -34,6 +40,8 @@ type Selector struct {
 	Class  Class
 	Labels labels.Selector
 	Scope  Scope
+	// Within, if set, is a Service whose own selector the pods must match too.
+	Within kube.ID
 }
 
 // Scope is the namespaces that a selector looks in: those named, or else those that Labels matches.
@@ -46,7 +54,7 @@ type Scope struct {
 func (s Scope) String() string { return fmt.Sprint(s.Names, s.Labels) }
 
 // Key is equal for selectors that choose the same things for the same purpose.
-func (s Selector) Key() string { return fmt.Sprint(s.Role, s.Class, s.Labels, s.Scope) }
+func (s Selector) Key() string { return fmt.Sprint(s.Role, s.Class, s.Labels, s.Scope, s.Within) }
 
 // Equal reports whether two selectors have the same Key.
 func (s Selector) Equal(other Selector) bool { return s.Key() == other.Key() }
@@ -64,26 +72,37 @@ func (n *Node) readBudget(budget *policyv1.PodDisruptionBudget) {
 }
 
 func (n *Node) readNetworkPolicy(policy *networkingv1.NetworkPolicy) {
-	n.addSelector(Subject, specPath.Field("podSelector"), Pods, LabelSelector(&policy.Spec.PodSelector), n.ownNamespace())
+	subject := n.addSelector(Subject, specPath.Field("podSelector"), Pods, LabelSelector(&policy.Spec.PodSelector), n.ownNamespace())
+	readPorts := func(rule manifest.Path, ports []networkingv1.NetworkPolicyPort, over ...Selector) {
+		for i, port := range ports {
+			if port.Port != nil {
+				n.usePort(PortName{port.Port.StrVal, ptr.Deref(port.Protocol, corev1.ProtocolTCP)}, rule.Field("ports").Item(i).Field("port"), over...)
+			}
+		}
+	}
 	for i, rule := range policy.Spec.Ingress {
 		n.readPeers(IngressPeer, specPath.Field("ingress").Item(i).Field("from"), rule.From)
+		readPorts(specPath.Field("ingress").Item(i), rule.Ports, subject)
 	}
 	for i, rule := range policy.Spec.Egress {
-		n.readPeers(EgressPeer, specPath.Field("egress").Item(i).Field("to"), rule.To)
+		readPorts(specPath.Field("egress").Item(i), rule.Ports, n.readPeers(EgressPeer, specPath.Field("egress").Item(i).Field("to"), rule.To)...)
 	}
 }
 
-func (n *Node) readPeers(role Role, path manifest.Path, peers []networkingv1.NetworkPolicyPeer) {
+// readPeers returns a selector of pods for each peer that has one.
+func (n *Node) readPeers(role Role, path manifest.Path, peers []networkingv1.NetworkPolicyPeer) (ofPods []Selector) {
 	for i, peer := range peers {
 		switch pods, namespaces := LabelSelector(peer.PodSelector), LabelSelector(peer.NamespaceSelector); {
 		case namespaces == nil:
-			n.addSelector(role, path.Item(i), Pods, pods, n.ownNamespace())
+			ofPods = append(ofPods, n.addSelector(role, path.Item(i), Pods, pods, n.ownNamespace()))
 		case pods == nil || pods.Empty():
 			n.addSelector(role, path.Item(i), Namespaces, namespaces, Scope{Names: []string{""}})
+			ofPods = append(ofPods, Selector{Role: role, Path: path.Item(i), Class: Pods, Labels: labels.Everything(), Scope: Scope{Labels: namespaces}})
 		default:
-			n.addSelector(role, path.Item(i), Pods, pods, Scope{Labels: namespaces})
+			ofPods = append(ofPods, n.addSelector(role, path.Item(i), Pods, pods, Scope{Labels: namespaces}))
 		}
 	}
+	return ofPods
 }
 
 // readMonitor goes by path, since a ServiceMonitor or PodMonitor is a custom resource.
@@ -94,14 +113,27 @@ func (n *Node) readMonitor(class Class, stored manifest.Fields) {
 	} else if names := tree.List(namespaces, "matchNames"); len(names) > 0 {
 		scope.Names = lists.Map(names, func(name tree.Value) string { return tree.String(name) })
 	}
-	n.addSelector(Subject, specPath.Field("selector"), class, LabelSelector(kinds.As[metav1.LabelSelector](tree.Map(stored, "spec", "selector"))), scope)
+	chosen := n.addSelector(Subject, specPath.Field("selector"), class, LabelSelector(kinds.As[metav1.LabelSelector](tree.Map(stored, "spec", "selector"))), scope)
+	list, fields := "endpoints", []string{"port"}
+	if class == Pods {
+		list, fields = "podMetricsEndpoints", []string{"port", "portNumber", "targetPort"}
+	}
+	for i, endpoint := range tree.List(stored, "spec", list) {
+		// The first of the fields counts. Prometheus takes a name as a regular expression.
+		j := slices.IndexFunc(fields, func(field string) bool { return tree.ItemName(endpoint, field) != "" })
+		if j >= 0 && !strings.ContainsAny(tree.ItemName(endpoint, fields[j]), ".*|[(") {
+			n.usePort(PortName{Name: tree.ItemName(endpoint, fields[j])}, specPath.Field(list).Item(i).Field(fields[j]), chosen)
+		}
+	}
 }
 
-// addSelector leaves out empty selectors: they mean everything or nothing, whatever the labels.
-func (n *Node) addSelector(role Role, path manifest.Path, class Class, selector labels.Selector, scope Scope) {
-	if selector != nil && !selector.Empty() {
-		n.Selectors = append(n.Selectors, Selector{Role: role, Path: path, Class: class, Labels: selector, Scope: scope})
+// addSelector only returns an empty selector: that means everything or nothing, whatever the labels.
+func (n *Node) addSelector(role Role, path manifest.Path, class Class, written labels.Selector, scope Scope) Selector {
+	selector := Selector{Role: role, Path: path, Class: class, Labels: written, Scope: scope}
+	if written != nil && !written.Empty() {
+		n.Selectors = append(n.Selectors, selector)
 	}
+	return selector
 }
 
 // LabelSelector returns nil for a selector that is absent, or that is invalid and is reported as that.

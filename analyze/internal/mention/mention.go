@@ -80,10 +80,20 @@ func (t *Terms) MayBeIn(text []byte) bool {
 // SpeltIn reports whether every word of some term is written out in a text.
 func (t *Terms) SpeltIn(text []byte) bool {
 	present := map[int]bool{}
-	eachWord(text, func(word []byte) {
+	note := func(word []byte) {
 		if t.lengths&(1<<(len(word)%64)) != 0 {
 			if number, known := t.words[string(word)]; known {
 				present[number] = true
+			}
+		}
+	}
+	eachWord(text, func(word []byte) {
+		note(word)
+		// A name may stand in a host, or after its namespace.
+		for start, i := 0, 0; i <= len(word); i++ {
+			if i == len(word) && start > 0 || i < len(word) && (word[i] == '.' || word[i] == '/') {
+				note(word[start:i])
+				start = i + 1
 			}
 		}
 	})

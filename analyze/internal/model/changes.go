@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/diff"
+	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
@@ -38,7 +40,7 @@ func listChanges(e *Edit) []Change {
 		switch {
 		case !e.Updates():
 			c.Impact = Create
-		case rolls && c.InTemplate:
+		case rolls && c.InTemplate && !c.isSameTo(e.ID.GroupKind):
 			c.Impact, c.Restarts = Rollout, true
 		}
 		changes = append(changes, c)
@@ -91,4 +93,9 @@ func writtenDifferences(e *Edit) []diff.Difference {
 		atFault := slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return tree.Crosses(d.Path, fault.Path) })
 		return d.Path.HasPrefix(lastApplied) || live && d.New == nil && !atFault
 	})
+}
+
+// isSameTo reports whether a kind's controller takes the two values for one. That of Deployments compares quantities by amount.
+func (c Change) isSameTo(kind schema.GroupKind) bool {
+	return kind == kube.Deployment && kinds.SameAmount(c.Path, c.Old, c.New)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -27,13 +28,16 @@ func classify(e *Edit) {
 	}
 	e.Changes = listChanges(e)
 	blameFaults(e)
+	noteEffects(e)
 	if e.Impact == Update || e.Impact == Replace {
 		raiseConfigured(e)
 	}
 	if e.Handling.AlwaysRecreated && (e.Impact == Update || e.isResent && e.Updates() && e.Impact != Invalid) {
 		e.Impact = Replace
 	}
-	e.Restarts = e.Verdict == apply.Accepted && slices.ContainsFunc(e.Changes, func(c Change) bool { return c.Restarts })
+	// A StatefulSet that is made again adopts its pods, and then replaces those of another template.
+	reachesPods := e.Verdict == apply.Accepted || e.Verdict == apply.NeedsReplace && e.ID.GroupKind == kube.StatefulSet
+	e.Restarts = reachesPods && slices.ContainsFunc(e.Changes, func(c Change) bool { return c.Restarts })
 	if e.Impact == Update && e.Restarts {
 		e.Impact = Rollout
 	}

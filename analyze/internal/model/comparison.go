@@ -7,10 +7,13 @@ package model
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/pattern"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -21,6 +24,8 @@ type Config struct {
 	Subresource apply.Subresource
 	// Ignore lists fields whose edits are taken as not made, and Impacts those whose impact is raised.
 	Ignore, Impacts []FieldRule
+	// Operators are the packs in force.
+	Operators *operators.Catalog
 	// SettingsFor gives what can differ from one target to the next.
 	SettingsFor func(manifest.Target) (Settings, error)
 	// Exhaustive turns every shortcut off, so that tests can show that none changes an answer.
@@ -49,34 +54,35 @@ func (r FieldRule) appliesTo(kind string) bool { return r.Kind == "" || r.Kind =
 // Comparison is one change, across all its targets.
 type Comparison struct {
 	Config
-	Targets []*Target
+	Targets  []*Target
+	Clusters []*Cluster
 	// Problems are the objects that could not be read or simulated.
 	Problems []manifest.Problem
 	// Notices are remarks about the run itself.
 	Notices []string
-}
 
-// Cluster is the targets of a comparison that are applied to the same cluster.
-type Cluster struct {
-	// Name is empty where nothing says which cluster a target goes to. It is then alone in its cluster.
-	Name    string
-	Targets []*Target
+	rest manifest.Rest
+	// others names the unchanged targets of each named cluster.
+	others func() map[string][]string
 }
 
 // New sorts the targets of a change into clusters. It does not pair their objects.
 func New(change *manifest.Change, config Config) (*Comparison, error) {
-	c := &Comparison{Config: config, Problems: slices.Clone(change.Problems)}
-	clusters := map[string]*Cluster{}
+	c := &Comparison{Config: config, Problems: slices.Clone(change.Problems), rest: change.Rest}
+	c.others = sync.OnceValue(c.sortOthers)
+	clusters := map[[2]string]*Cluster{}
 	for _, input := range change.Targets {
 		settings, err := config.SettingsFor(input)
 		if err != nil {
 			return nil, err
 		}
 		name := cmp.Or(settings.Cluster, input.Cluster)
-		if name == "" || clusters[name] == nil {
-			clusters[name] = &Cluster{Name: name}
+		key := [2]string{name, phrase.When(name == "", cmp.Or(input.Holder, input.Name))}
+		if clusters[key] == nil || key == [2]string{} {
+			clusters[key] = &Cluster{Name: name, Comparison: c, holder: key[1]}
+			c.Clusters = append(c.Clusters, clusters[key])
 		}
-		t := newTarget(c, clusters[name], input, settings)
+		t := newTarget(c, clusters[key], input, settings)
 		c.Targets, t.Cluster.Targets = append(c.Targets, t), append(t.Cluster.Targets, t)
 		c.Notices = append(c.Notices, t.Sentences(manifest.Notice)...)
 		if notice := settings.Version.Notice; notice != "" {

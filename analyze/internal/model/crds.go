@@ -20,7 +20,7 @@ type side func(manifest.Target) (own, other []*manifest.Object)
 func oldSide(target manifest.Target) (own, other []*manifest.Object) { return target.Old, target.New }
 func newSide(target manifest.Target) (own, other []*manifest.Object) { return target.New, target.Old }
 
-// catalog finds CRDs in the target itself, then in the other targets of its cluster, then among those given.
+// catalog finds CRDs in the target itself, in the changed targets of its cluster, among those given, and then in the unchanged targets.
 // One that only the other side has comes last: it is the best guess at what the cluster holds.
 func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
 	return crd.NewCatalog(func(kind schema.GroupKind) manifest.Fields {
@@ -29,7 +29,19 @@ func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
 			own, other := pick(source.Target)
 			likely, unlikely = append(likely, own, source.Context), append(unlikely, other)
 		}
-		for _, objects := range slices.Concat(likely, [][]*manifest.Object{given}, unlikely) {
+		for _, objects := range append(likely, given) {
+			if found := findCRD(objects, kind); found != nil {
+				return found
+			}
+		}
+		var unchanged [][]*manifest.Object
+		// Definitions are decoded strictly as it is, and nearly every commit edits one.
+		if !strings.HasSuffix(kind.Group, "toolkit.fluxcd.io") && kind != kube.ArgoApplication && kind != kube.ArgoApplicationSet {
+			for _, source := range t.Cluster.Search(manifest.Query{Words: []string{"openAPIV3Schema", kind.Group, kind.Kind}}) {
+				unchanged = append(unchanged, source.New, source.Context)
+			}
+		}
+		for _, objects := range slices.Concat(unchanged, unlikely) {
 			if found := findCRD(objects, kind); found != nil {
 				return found
 			}

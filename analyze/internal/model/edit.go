@@ -8,6 +8,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/graph"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -62,6 +63,9 @@ type Edit struct {
 	// UnknownValues are the changed fields whose real values kdiff does not know.
 	UnknownValues []diff.Difference
 
+	// Effects are what the operator of a custom resource does about the edit.
+	Effects []operators.Effect
+
 	Impact  Impact
 	Changes []Change
 	// Restarts says that pods are replaced now.
@@ -85,7 +89,9 @@ const (
 )
 
 // Object returns the edited object.
-func (e *Edit) Object() Object { return Object{ID: e.ID, Manifest: cmp.Or(e.New, e.Old), Edit: e} }
+func (e *Edit) Object() Object {
+	return Object{ID: e.ID, Manifest: cmp.Or(e.New, e.Old), Edit: e, Target: e.Target}
+}
 
 // OldID is the ID before the change, which differs from ID where a generated name does.
 func (e *Edit) OldID() kube.ID {
@@ -132,7 +138,7 @@ func (e *Edit) Nodes() (before, final *graph.Node) {
 	if e.keepsOld() {
 		last = e.before
 	}
-	return graph.Describe(e.OldID(), e.Before, e.before), graph.Describe(e.ID, e.Final(), last)
+	return e.Target.Comparison.Describe(e.OldID(), e.Before, e.before), e.Target.Comparison.Describe(e.ID, e.Final(), last)
 }
 
 // ForApplier returns the manifests whose markers count.

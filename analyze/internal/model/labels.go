@@ -56,3 +56,8 @@ func (e *Edit) Label(c Change) (set LabelSet, key string) {
 	}
 	return "", ""
 }
+
+// IsVersionLabel reports whether a label usually gets a new value with each release.
+func IsVersionLabel(key string) bool {
+	return slices.Contains([]string{"helm.sh/chart", "chart", "app.kubernetes.io/version", "version"}, key)
+}

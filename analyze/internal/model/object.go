@@ -15,6 +15,8 @@ type Object struct {
 	Manifest *manifest.Object
 	// Edit is nil if the manifest is the same on both sides.
 	Edit *Edit
+	// Target is the one that has it, which may be an unchanged one.
+	Target *Target
 }
 
 // Exists reports whether o is not the zero Object.

@@ -44,7 +44,7 @@ func (t *Target) pair() {
 	var created, deleted []Object
 	t.Unchanged = make([]Object, 0, len(after.Objects))
 	for i, object := range after.Objects {
-		o := Object{ID: after.IDs[i], Manifest: object}
+		o := Object{ID: after.IDs[i], Manifest: object, Target: t}
 		if old := before.Counterpart(after, i); old >= 0 {
 			paired[old] = true
 			t.add(before.Objects[old], o)
@@ -55,13 +55,13 @@ func (t *Target) pair() {
 	for i, object := range before.Objects {
 		// An object with a generated name was never tracked, so nothing deletes it.
 		if !paired[i] && object.Name != "" {
-			deleted = append(deleted, Object{ID: before.IDs[i], Manifest: object})
+			deleted = append(deleted, Object{ID: before.IDs[i], Manifest: object, Target: t})
 		}
 	}
 	t.pairLeftovers(deleted, created)
 	for _, object := range t.Context {
 		if id := t.Identify(object); after.Find(id) == nil {
-			t.External = append(t.External, Object{ID: id, Manifest: object})
+			t.External = append(t.External, Object{ID: id, Manifest: object, Target: t})
 		}
 	}
 }

@@ -109,6 +109,8 @@ func (e *Edit) Reason(c Change) string {
 		return c.Cause
 	case c.Restarts:
 		return e.Topic(c) + ", so pods are replaced"
+	case c.InTemplate && c.isSameTo(e.ID.GroupKind):
+		return "the amount stays the same, so no pod is replaced"
 	case c.InTemplate:
 		return e.Topic(c) + ", for new pods only"
 	case e.after.CanRoll():

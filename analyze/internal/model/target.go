@@ -68,9 +68,9 @@ func (t *Target) finish() {
 	t.Edits = slices.DeleteFunc(t.Edits, func(e *Edit) bool {
 		switch e.state {
 		case sameFields:
-			t.Unchanged = append(t.Unchanged, Object{ID: e.ID, Manifest: e.New})
+			t.Unchanged = append(t.Unchanged, Object{ID: e.ID, Manifest: e.New, Target: t})
 		case external:
-			t.External = append(t.External, Object{ID: e.ID, Manifest: cmp.Or(e.Old, e.New)})
+			t.External = append(t.External, Object{ID: e.ID, Manifest: cmp.Or(e.Old, e.New), Target: t})
 		}
 		return e.state != differs
 	})

@@ -2,6 +2,7 @@
 package pattern
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -151,4 +152,37 @@ func (p Pattern) Wildcards(path manifest.Path) []string {
 		}
 	}
 	return names
+}
+
+// Split parts a pattern into the one for its parent and its last field. The field is empty if the last step is none.
+func (p Pattern) Split() (Pattern, string) { return p[:len(p)-1], p[len(p)-1].Field }
+
+// FindInEither returns the paths that the pattern names in either of two values. Items go by their name or id, so
+// that a path leads to the same item in both.
+func (p Pattern) FindInEither(a, b tree.Value) []manifest.Path { return p.findInEither(a, b, nil) }
+
+func (p Pattern) findInEither(a, b tree.Value, path manifest.Path) (found []manifest.Path) {
+	if len(p) == 0 {
+		return []manifest.Path{path}
+	}
+	var steps []manifest.Step
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(tree.Map(a))), maps.Keys(tree.Map(b)))))) {
+		steps = append(steps, manifest.Step{Field: name})
+	}
+	key := cmp.Or(p[0].Key, tree.ListKeyAmong([]string{"name", "id"}, tree.List(a), tree.List(b)))
+	seen := map[string]bool{}
+	for _, items := range [][]tree.Value{tree.List(b), tree.List(a)} {
+		for index, item := range items {
+			next := manifest.Path{}.NamedItem(index, key, tree.ItemName(item, key))
+			if !seen[next.String()] {
+				steps, seen[next.String()] = append(steps, next[0]), true
+			}
+		}
+	}
+	for _, next := range steps {
+		if below := (manifest.Path{next}); p[0].matches(next) {
+			found = append(found, p[1:].findInEither(tree.Lookup(a, below), tree.Lookup(b, below), slices.Concat(path, below))...)
+		}
+	}
+	return found
 }

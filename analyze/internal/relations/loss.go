@@ -2,82 +2,76 @@ package relations
 
 import (
 	"slices"
-	"strings"
-	"sync"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
-	"github.com/kdiff/kdiff/analyze/internal/mention"
-	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
-	"github.com/kdiff/kdiff/internal/release"
 )
 
-// Loss is a selector that chose something, and is left with nothing.
+// Loss is a selector that chose something, and is left with nothing. For an operator's, it is enough that something drops out.
 type Loss struct {
 	Selection
 	Cause
-	// Operator is a custom resource whose operator may make the pods instead, or the zero Object.
-	Operator model.Object
+	Doubt
+	// IsPartial says that Was has only what drops out.
+	IsPartial bool
 }
 
-func (r *Relations) findLosses() []Loss {
-	var losses []Loss
-	candidates := sync.OnceValue(r.operatorResources)
+func (r *Relations) findLosses() (losses []Loss) {
 	for _, s := range r.Selections {
-		if s.Role == graph.Owner || len(s.Was) == 0 || len(r.After.MaySelect(s.Selector)) > 0 {
+		loss, now := Loss{Selection: s}, r.After.MaySelect(s.Selector)
+		switch {
+		case s.Role == graph.Owner:
+			continue
+		case s.Role == graph.Managed && s.Class != graph.Pods:
+			loss.Was, loss.IsPartial, now = lists.Filter(s.Was, r.dropsOut), true, nil
+		case s.Owner.GroupKind == kube.Service || s.Owner.GroupKind == kube.DisruptionBudget:
+			loss.Was, now = lists.Filter(s.Was, r.KeepsPodsUp), lists.Filter(now, r.KeepsPodsUp)
+		}
+		if len(loss.Was) == 0 || len(now) > 0 || turnsToNamedNamespaces(s) {
 			continue
 		}
-		loss := Loss{Selection: s, Cause: r.LabelEdit(s.Selector, s.Was[0])}
-		if !s.Same {
-			// A selector that turns to other namespaces may find there what the manifests do not show.
-			if s.Class == graph.Namespaces || s.Scope.String() != s.Old.Scope.String() {
-				continue
-			}
+		if loss.Cause = r.LabelEdit(s.Selector, loss.Was[0]); !s.Same {
 			loss.Cause = r.SelectorEdit(s)
 		}
-		loss.Operator = r.operatorFor(loss, candidates())
+		if !s.Same && (s.Class == graph.Namespaces || s.Scope.String() != s.Old.Scope.String()) && !loss.IsPartial {
+			loss.Doubt = Doubt{Unless: "a Namespace that the manifests do not hold has those labels"}
+		} else if s.Class == graph.Pods || s.Class == graph.Services {
+			loss.Doubt = r.doubtAboutLoss(loss)
+		}
 		losses = append(losses, loss)
 	}
 	return losses
 }
 
-// podlessGroups hold well-known custom kinds that never stand in for a workload.
-var podlessGroups = []string{
-	"cert-manager.io", "external-secrets.io", "bitnami.com", "keda.sh", "autoscaling.k8s.io", "gateway.networking.k8s.io",
-	"networking.istio.io", "security.istio.io", "traefik.io", "route.openshift.io", "cloud.google.com", "cilium.io",
+// turnsToNamedNamespaces reports whether a selector now looks in namespaces, given by name, that the manifests may not show.
+func turnsToNamedNamespaces(s Selection) bool {
+	switch {
+	case s.Same:
+		return false
+	case s.Class == graph.Namespaces:
+		return graph.Tests(s.Labels, corev1.LabelMetadataName)
+	}
+	return s.Scope.String() != s.Old.Scope.String() && (s.Scope.Labels == nil || s.Scope.Labels.Empty() || graph.Tests(s.Scope.Labels, corev1.LabelMetadataName))
 }
 
-// operatorResources returns the custom resources that may make pods, in a fixed order.
-func (r *Relations) operatorResources() []model.Object {
-	objects := lists.Filter(slices.Concat(r.Target.Unchanged, lists.Map(r.Target.Edits, (*model.Edit).Object)), func(o model.Object) bool {
-		return !release.BuiltInGroup(o.ID.Group) && !graph.Relates(o.ID.GroupKind) && !slices.Contains(podlessGroups, o.ID.Group) &&
-			o.ID.Kind != "PrometheusRule" && (o.Edit == nil || !o.Edit.Removes())
+// KeepsPodsUp is false for a CronJob, and for a workload that has no replicas on either side and nothing to scale it.
+func (r *Relations) KeepsPodsUp(node *graph.Node) bool {
+	hasPods := func(side *graph.Graph) bool {
+		own := side.Node(node.ID)
+		return own != nil && !own.Idle || slices.ContainsFunc(side.Referrers(node.ID), func(edge graph.Edge) bool { return edge.Use == graph.Scales || edge.Use == graph.Template })
+	}
+	return node.GroupKind != kube.CronJob && (hasPods(r.Before) || hasPods(r.After))
+}
+
+// dropsOut reports whether an object stays, and no operator's selector may choose it any more.
+func (r *Relations) dropsOut(was *graph.Node) bool {
+	now := r.After.Node(was.ID)
+	return now != nil && !slices.ContainsFunc(r.After.Nodes, func(owner *graph.Node) bool {
+		return slices.ContainsFunc(owner.Selectors, func(s graph.Selector) bool {
+			return s.Role == graph.Managed && s.Class == now.Class && s.Labels.Matches(now.Labels) && r.After.InScope(s.Scope, now.Namespace, true)
+		})
 	})
-	model.SortByID(objects)
-	return objects
-}
-
-// operatorFor finds a custom resource that arrives as the workload leaves, or that the selector turns to.
-func (r *Relations) operatorFor(loss Loss, candidates []model.Object) model.Object {
-	keys, values := loss.Required()
-	terms, old := &mention.Terms{}, loss.Was[0]
-	terms.Add(slices.Concat(keys, values)...)
-	// Operators label pods with their resource's name. The workload's own name under its old keys is a typo instead.
-	namedAfter := func(name string) bool {
-		newKey := slices.ContainsFunc(keys, func(key string) bool { return !old.Labels.Has(key) })
-		return (newKey || name != old.Name) &&
-			slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(value+"-", name+"-") })
-	}
-	workloadLeft := r.After.Node(old.ID) == nil
-	for _, o := range candidates {
-		if o.ID.Namespace != "" && o.ID.Namespace != old.Namespace {
-			continue
-		}
-		arrives := o.Edit != nil && o.Edit.Old == nil
-		matches := namedAfter(o.ID.Name) || len(values) > 0 && terms.SpeltIn(o.Manifest.Text)
-		if loss.Class != graph.Namespaces && (arrives && workloadLeft || matches && !loss.Same) {
-			return o
-		}
-	}
-	return model.Object{}
 }

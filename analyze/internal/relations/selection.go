@@ -1,6 +1,7 @@
 package relations
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -31,19 +32,19 @@ func (s Selection) Title() string {
 	if s.Role == graph.IngressPeer || s.Role == graph.EgressPeer {
 		return "an " + string(s.Role) + " of " + s.Owner.String()
 	}
+	if s.Role == graph.Managed {
+		return s.Path.String() + " of " + s.Owner.String()
+	}
 	return s.Owner.String()
 }
 
 // Describe gives nodes as a selector sees them, as in "the pods of Deployment shop/web".
 func Describe(nodes []*graph.Node) string {
-	return phrase.When(nodes[0].Class == graph.Pods && nodes[0].GroupKind != kube.Pod, "the pods of ") + phrase.Series(graph.IDs(nodes))
+	return phrase.When(nodes[0].Class == graph.Pods && nodes[0].Manifest().GroupKind != kube.Pod, "the pods of ") + phrase.Series(graph.IDs(nodes))
 }
 
 func (r *Relations) addSelections(owner *graph.Node) {
-	var old []graph.Selector
-	if before := r.Before.Node(owner.ID); before != nil {
-		old = before.Selectors
-	}
+	old := orEmpty(r.Previous(owner)).Selectors
 	for _, selector := range owner.Selectors {
 		s := Selection{Owner: owner, Selector: selector, Now: r.After.Select(selector)}
 		index := slices.IndexFunc(old, selector.Equal)
@@ -92,11 +93,18 @@ func (r *Relations) SelectorEdit(s Selection) Cause {
 
 // LabelEdit returns the edit to a node, or to its Namespace, that made a selector start or stop choosing it.
 func (r *Relations) LabelEdit(selector graph.Selector, node *graph.Node) Cause {
+	if e := r.Object(node).Edit; e != nil && node.Provision != nil {
+		return Cause{e, e.Changes}
+	}
 	if own := editToLabels(r.Object(node).Edit, node.LabelsPath, selector.Labels); own.Edit != nil || selector.Scope.Labels == nil {
 		return own
 	}
-	namespace := r.Target.Find(kube.ID{GroupKind: kube.Namespace, Name: node.Namespace})
-	return editToLabels(namespace.Edit, tree.Path("metadata", "labels"), selector.Scope.Labels)
+	id := kube.ID{GroupKind: kube.Namespace, Name: node.Namespace}
+	namespace := cmp.Or(r.After.Node(id), r.Before.Node(id))
+	if namespace == nil {
+		return Cause{}
+	}
+	return editToLabels(r.Object(namespace).Edit, tree.Path("metadata", "labels"), selector.Scope.Labels)
 }
 
 func editToLabels(e *model.Edit, path manifest.Path, selector labels.Selector) Cause {

@@ -3,9 +3,11 @@ package rules
 import (
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/storage"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
 )
 
@@ -14,7 +16,8 @@ func init() {
 		ID: "data-loss", Severity: Error,
 		Summary: "The change deletes something that holds data",
 		Description: "A claim, volume, Namespace or CRD is deleted or must be replaced, or a StatefulSet whose retention policy " +
-			"says Delete is deleted or scaled down. The finding is a warning where the manifests show that the volume is " +
+			"says Delete is deleted or scaled down, or a well-known operator deletes claims or topics. " +
+			"The finding is a warning where the manifests show that the volume is " +
 			"retained, or where a whole target is retired and another has the same object. An object that the applier keeps loses nothing.",
 		Remedy:    "Keep the object or back its data up. If the loss is planned, accept the finding by its fingerprint.",
 		CheckEdit: checkDataLoss,
@@ -22,6 +25,7 @@ func init() {
 }
 
 func checkDataLoss(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.LosesData, "%s will lose data: %s, and %s")
 	loss := storage.LossOf(e)
 	if loss == nil {
 		return
@@ -31,6 +35,9 @@ func checkDataLoss(p *Pass, e *model.Edit) {
 		f = deletedData(e, loss)
 	} else {
 		f = deletedClaims(e, loss)
+	}
+	if len(loss.ByOperator) > 0 {
+		f.Severity = Severity(loss.ByOperator[0].Severity)
 	}
 	if !loss.IsCertain() {
 		f.Severity = Warning
@@ -48,22 +55,31 @@ func deletedData(e *model.Edit, loss *storage.Loss) Finding {
 	} else if e.Handling.DroppedBy != "" {
 		fate, advice = "is deleted, since "+e.Handling.DroppedBy+" takes it out of the release", "take the annotation off"
 	}
+	backUp := ", or take a backup first"
+	if len(loss.ByOperator) > 0 && loss.ByOperator[0].Fix != "" && e.New == nil {
+		advice, backUp = loss.ByOperator[0].Fix, ""
+	}
 	switch {
 	case loss.AbsentBy != "":
-		return f.saying("%s %s, and with it %s, if Flux has ever applied it: %s never reaches an object from git", e.ID, fate, dataIn(e), loss.AbsentBy).
+		return f.saying("%s %s, and with it %s, if Flux has ever applied it: %s never reaches an object from git", e.ID, fate, dataIn(e, loss), loss.AbsentBy).
 			advising("set that mark, or prune: disabled, on the object in the cluster first")
 	case loss.Retained:
 		f.seeAlso(loss.RetainedAt, "the reclaim policy is Retain")
 		return f.saying("%s %s; the storage is retained, but nothing will use its data until it is bound again", e.ID, fate).
 			advising(advice + ", or bind the retained storage again afterwards")
 	case loss.SurvivesIn != "":
-		return f.saying("%s goes with its whole target, though %s still has it; a cluster that prunes the removed target loses %s", e.ID, loss.SurvivesIn, dataIn(e)).
+		return f.saying("%s goes with its whole target, though %s still has it; a cluster that prunes the removed target loses %s", e.ID, loss.SurvivesIn, dataIn(e, loss)).
 			advising("move any cluster that uses the removed target to another one first")
 	}
-	return f.saying("%s %s, and with it %s", e.ID, fate, dataIn(e)).advising(advice + ", or take a backup first")
+	return f.saying("%s %s, and with it %s", e.ID, fate, dataIn(e, loss)).advising(advice + backUp)
 }
 
-func dataIn(e *model.Edit) string {
+func dataIn(e *model.Edit, loss *storage.Loss) string {
+	if len(loss.ByOperator) > 0 {
+		return phrase.Series(lists.Map(loss.ByOperator, func(fact *operators.Deletion) string {
+			return fact.Loses + phrase.When(fact.Assumes != "", " (assuming that "+fact.Assumes+")")
+		}))
+	}
 	switch e.ID.GroupKind {
 	case kube.Claim:
 		return "the data on its volume"

@@ -163,6 +163,17 @@ func (f Finding) withSeverity(severity Severity) Finding {
 	return f
 }
 
+// unless lowers a finding that a guess puts in doubt, and says so.
+func (f Finding) unless(doubt relations.Doubt) Finding {
+	if doubt.Unless == "" {
+		return f
+	}
+	if doubt.About.Exists() {
+		f.seeAlso(doubt.About.At(nil), "%s is defined here", doubt.About.ID)
+	}
+	return f.saying("%s, unless %s", f.Message, doubt.Unless).withSeverity(Warning)
+}
+
 // ifVersionAssumed lowers a refusal that depends on a release which the user did not name.
 func (f Finding) ifVersionAssumed(e *model.Edit) Finding {
 	if e.AcceptedIn == 0 {

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/analyze/internal/storage"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
@@ -41,7 +44,7 @@ func checkImmutable(p *Pass, e *model.Edit) {
 	}
 	groups := lists.GroupBy(e.CausingFaults(), part)
 	for _, faults := range groups {
-		p.Report(refusedUpdate(e, faults))
+		p.Report(refusedUpdate(p, e, faults))
 	}
 	switch raised := e.RefusedChanges(); {
 	case len(groups) > 0:
@@ -53,12 +56,21 @@ func checkImmutable(p *Pass, e *model.Edit) {
 	}
 }
 
-func refusedUpdate(e *model.Edit, faults []apply.Fault) Finding {
+func refusedUpdate(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
 	fault := faults[0]
 	f, changes := aboutFaults(e, faults)
 	why := fault.Path.String() + " " + fault.Message
 	if len(changes) > 0 && e.ID.GroupKind == kube.StatefulSet && fault.Path.HasPrefix(workload.ClaimTemplatesPath) {
-		why = changes[0].Path.String() + " changes, and claim templates cannot"
+		// Claims can grow, so any other field is the graver one.
+		i := slices.IndexFunc(changes, func(c model.Change) bool { return c.Path[len(c.Path)-1].Field != "storage" })
+		if why = changes[max(i, 0)].Path.String() + " changes, and claim templates cannot"; i > 0 {
+			f.At = e.At(changes[i].Path)
+		}
+	}
+	for _, effect := range e.EffectsOf(operators.Refused) {
+		if effect.Fields[0].Path.String() == fault.Path.String() && strings.HasSuffix(fault.Message, model.Reason(effect)) {
+			why = describeEffect(p, e, effect) + ", and " + model.Reason(effect)
+		}
 	}
 	if len(faults) > 1 {
 		why += " (and " + phrase.Counted(len(faults)-1, "more field") + ")"

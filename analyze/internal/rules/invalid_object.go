@@ -6,9 +6,11 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -19,13 +21,16 @@ func init() {
 		Summary: "The server refuses the object, as an update and as a new one",
 		Description: "A field is unknown, has the wrong type, is missing, or has a value that validation refuses. " +
 			"The finding is a note where the old manifest had the same fault, and a warning where only some " +
-			"releases refuse and no version was given, or where a Service needs a cluster with IPv6.",
-		Remedy:    "Correct the field that the finding names.",
-		CheckEdit: checkInvalid,
+			"releases refuse and no version was given, or where a Service needs a cluster with IPv6. It also fires where a " +
+			"well-known operator refuses a resource, or fails on it once it is stored.",
+		Remedy:       "Correct the field that the finding names.",
+		CheckEdit:    checkInvalid,
+		CheckCluster: checkConflicts,
 	})
 }
 
 func checkInvalid(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.Stalls, "%s will be stored, and its operator will then fail: %s, and %s")
 	if e.Impact != model.Invalid {
 		return
 	}
@@ -85,4 +90,17 @@ func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
 		}
 	}
 	return "change the field to meet that rule, or undo the edit"
+}
+
+func checkConflicts(p *Pass) {
+	r := p.Relations()
+	for _, c := range r.Conflicts() {
+		f := aboutOther(r.Object(c.Subject), c.Cause, r.At(c.Subject, c.Path))
+		if f.Evidence = append(f.Evidence, fact(c.Other.ID.String(), nil, nil)); f.CausedBy == f.Subject {
+			f.At = r.At(c.Subject, c.Path)
+		}
+		f.seeAlso(r.At(c.Other, nil), "%s is defined here", c.Other.ID)
+		fate := cmp.Or(phrase.When(c.IsRefused, "will be refused by its operator's webhook"), "will be stored, and its operator will then fail")
+		p.Report(f.saying("%s %s: %s", c.Subject.ID, fate, c.Why).advising(c.Fix))
+	}
 }

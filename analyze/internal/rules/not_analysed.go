@@ -9,11 +9,13 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/diff"
 	"github.com/kdiff/kdiff/analyze/internal/installer"
 	"github.com/kdiff/kdiff/analyze/internal/model"
-	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/shell"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -28,11 +30,17 @@ func init() {
 		Remedy:       "Run kdiff pull, or give kdiff the missing part as the finding describes.",
 		CheckEdit:    checkUnseenEdit,
 		CheckTarget:  checkUnseenParts,
+		CheckCluster: checkUnseenUsers,
 		CheckUpgrade: checkUnseenInUpgrade,
 	})
 }
 
 func checkUnseenEdit(p *Pass, e *model.Edit) {
+	if undecided := e.EffectsOf(operators.Undecided); len(undecided) > 0 && len(e.UnknownValues) == 0 {
+		p.Report(aboutEffect(e, undecided[0]).withSeverity(Note).
+			saying("in %s, %s, and kdiff cannot tell what the operator does about that: %v", e.ID, describeEffect(p, e, undecided[0]), undecided[0].Why).
+			advising("check by hand what this says of "+undecided[0].FullID()+":", remedy.Command(shell.Join("kdiff", "explain", e.ID.GroupKind.String()))))
+	}
 	if len(e.UnknownValues) > 0 {
 		p.Report(unknownValues(e))
 	}
@@ -50,13 +58,15 @@ func checkUnseenParts(p *Pass) {
 	for _, gap := range p.Target.Gaps {
 		p.Report(blamedOnEdit(p, gap))
 	}
-	r := p.Relations()
-	for _, loss := range r.Losses {
-		if loss.Operator.Exists() {
-			f := aboutSelector(r, loss.Selection, loss.Cause)
-			f.seeAlso(loss.Operator.At(nil), "%s is defined here", loss.Operator.ID)
-			p.Report(f.saying("%s selects nothing in the manifests any more; it may select pods that %s makes", loss.Title(), loss.Operator.ID).
-				advising("after the apply, check that it does:", remedy.Kubectl(loss.Owner.Namespace, "get", "pods", "-l", loss.Labels.String())))
+}
+
+// checkUnseenUsers is for an object that goes while a target which names it cannot be rendered.
+func checkUnseenUsers(p *Pass) {
+	for _, e := range p.Relations().Edited {
+		if users := p.Relations().UnseenUsers(e); len(users) > 0 {
+			f := about(e.Edit).saying("%s is removed, and %s, which may use it, cannot be rendered in full", e.Before.ID, phrase.Series(lists.Map(users, func(t *model.Target) string { return t.Name })))
+			f.Evidence, f.At = []Evidence{fact(e.Before.ID.String(), nil, nil)}, model.Place{Location: users[0].Gaps[0].Location}
+			p.Report(f.advising("if a chart or a base is not on disk, this gets all of them:", "kdiff pull --all"))
 		}
 	}
 }
@@ -113,7 +123,8 @@ var compareCharts = remedy.Say("render both sides and compare those:").
 	Run("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
 
 func givesValues(e *model.Edit) bool {
-	return e.ID.GroupKind != kube.Service && len(relations.ChangedParts(e)) > 0
+	isConfig := e.ID.GroupKind == kube.ConfigMap || e.ID.GroupKind == kube.Secret
+	return isConfig && e.Updates() && e.Impact != model.Invalid && len(e.ChangesAt(tree.Path("data")))+len(e.ChangesAt(tree.Path("binaryData"))) > 0
 }
 
 // valuesUser returns the HelmRelease to which an edit gives new values, or the zero Object.

@@ -15,38 +15,42 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Pass is what one rule sees of one target, and takes its findings. Passes run side by side.
+// Pass is what one rule sees of one target or one cluster, and takes its findings. Passes run side by side.
 type Pass struct {
-	// Target has the edits, the unchanged objects, the cluster and its version.
-	Target *model.Target
-	*shared
+	// Target has the edits, the unchanged objects and the cluster's version. It is nil in CheckCluster.
+	Target  *model.Target
+	Cluster *model.Cluster
+	*inTarget
+	*inCluster
 	reporter
 }
 
-// shared is the work that several rules need. Each part is done once for a target, when a rule first asks.
+// inCluster and inTarget are the work that several rules need. Each part is done once, when a rule first asks.
 // To add a part, write it in a package of its own, and give it a field here.
-type shared struct {
+type inCluster struct {
 	// Relations gives the selectors and references that the change affects.
 	Relations func() *relations.Relations
-	// Autoscaled gives the workloads whose replica count an autoscaler sets.
-	Autoscaled func() map[kube.ID]bool
-	// ValuesUsers gives, for a ConfigMap or Secret, an unchanged HelmRelease that takes values from it.
-	ValuesUsers func() map[kube.ID]model.Object
 
 	redactor *redact.Redactor
 }
 
-func newShared(target *model.Target, redactor *redact.Redactor) *shared {
-	return &shared{
-		Relations:   once(target, relations.Of),
-		Autoscaled:  once(target, relations.Autoscaled),
-		ValuesUsers: once(target, installer.ValuesUsers),
-		redactor:    redactor,
-	}
+type inTarget struct {
+	// Autoscaled gives the workloads whose replica count an autoscaler sets.
+	Autoscaled func() map[kube.ID]bool
+	// ValuesUsers gives, for a ConfigMap or Secret, an unchanged HelmRelease that takes values from it.
+	ValuesUsers func() map[kube.ID]model.Object
 }
 
-func once[T any](target *model.Target, compute func(*model.Target) T) func() T {
-	return sync.OnceValue(func() T { return compute(target) })
+func shareInCluster(cluster *model.Cluster, redactor *redact.Redactor) *inCluster {
+	return &inCluster{Relations: once(cluster, relations.Of), redactor: redactor}
+}
+
+func shareInTarget(target *model.Target) *inTarget {
+	return &inTarget{Autoscaled: once(target, relations.Autoscaled), ValuesUsers: once(target, installer.ValuesUsers)}
+}
+
+func once[S, T any](subject S, compute func(S) T) func() T {
+	return sync.OnceValue(func() T { return compute(subject) })
 }
 
 // Quote gives a value of an edit's field for a message: short, and hidden if it is a Secret's.
@@ -63,8 +67,11 @@ func (p *Pass) Quote(e *model.Edit, path manifest.Path, value tree.Value) string
 	return text
 }
 
-// Report adds a finding.
-func (p *Pass) Report(f Finding) { p.report(p.Target, f) }
+// Report adds a finding. In CheckCluster it goes to the changed target that causes it.
+func (p *Pass) Report(f Finding) {
+	edit := cmp.Or(f.CausedBy.Edit, f.At.Object.Edit, f.Subject.Edit, &model.Edit{Target: p.Cluster.Targets[0]})
+	p.report(cmp.Or(p.Target, edit.Target), f)
+}
 
 // UpgradePass is what one rule sees of a cluster upgrade.
 type UpgradePass struct {

@@ -7,88 +7,104 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
-	"github.com/kdiff/kdiff/analyze/internal/mention"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 func init() {
 	register(Rule{
 		ID: "reference-broken", Severity: Error,
-		Summary: "A reference points to something that this change removes",
-		Description: "The old manifests defined it and the new ones do not: a ConfigMap, Secret or key (unless optional), " +
-			"a ServiceAccount, a claim, a serviceName, an Ingress backend or port, a named targetPort, a Role, or an " +
-			"autoscaler's target. What neither side defines is taken to exist in the cluster.",
-		Remedy:      "Keep what is referred to, or change the reference in the same step.",
-		CheckEdit:   checkRemovedReferent,
-		CheckTarget: checkTargetPorts,
+		Summary: "A reference points to something that will not be there",
+		Description: "The change removes an object, key, port or listener that something in the cluster refers to, or a new reference names a part " +
+			"that its object lacks, or a Gateway, grant or store no longer admits the reference. What neither side defines is taken to exist. The " +
+			"finding is a warning where the object outlives the resource that provided it, or where something out of sight may stand in.",
+		Remedy:       "Keep what is referred to, or change the reference in the same step.",
+		CheckCluster: checkReferences,
 	})
 }
 
-func checkRemovedReferent(p *Pass, e *model.Edit) {
+func checkReferences(p *Pass) {
 	r := p.Relations()
-	edges := lists.Filter(r.After.Referrers(e.OldID()), func(edge graph.Edge) bool { return !edge.Optional })
-	if len(edges) == 0 || e.Before == nil {
-		return
+	type cause struct {
+		fault relations.Fault
+		edit  *model.Edit
+		to    kube.ID
+		part  graph.PartName
+		why   string
 	}
-	if e.Removes() || e.PreviousName != "" && e.Handling.KeptBy == "" {
-		if !isTakenOver(e) {
-			p.Report(removedReferent(r, relations.Cause{Edit: e}, e.OldID().String(), edges))
+	for _, group := range lists.GroupBy(r.Breaks(), func(b relations.Break) cause {
+		if b.Fault == relations.Removed {
+			b.Part = graph.PartName{}
 		}
-		return
+		return cause{b.Fault, b.Edit, b.To, b.Part, b.Why}
+	}) {
+		p.Report(brokenReference(r, group).unless(group[0].Doubt))
 	}
-	before, after := graph.Parts(e.ID.GroupKind, e.Before), graph.Parts(e.ID.GroupKind, e.Final())
-	noun := cmp.Or(phrase.When(e.ID.GroupKind == kube.Service, "port"), "key")
-	for _, name := range relations.ChangedParts(e) {
-		users := lists.Filter(edges, func(edge graph.Edge) bool { return edge.Part == name })
-		if _, kept := after[name]; !kept && len(users) > 0 {
-			cause := relations.Cause{Edit: e, Changes: changesToPart(e, before[name])}
-			p.Report(removedReferent(r, cause, fmt.Sprintf("the %s %s of %s", noun, name, e.ID), users))
+	for _, group := range lists.GroupBy(r.LostPorts(), func(port relations.LostPort) cause {
+		return cause{edit: port.Edit, to: cmp.Or(port.Had, port.Owner).ID, why: port.Name + " " + port.Unless}
+	}) {
+		p.Report(lostPort(r, group).unless(group[0].Doubt))
+	}
+	for _, e := range r.Edited {
+		if unknown := e.NewUnknownPorts(); len(unknown) > 0 {
+			p.Report(unknownPort(e.Edit, unknown))
 		}
 	}
 }
 
-// changesToPart returns the changes that remove a key or port. The one that adds its successor, if any, comes first.
-func changesToPart(e *model.Edit, part graph.Part) []model.Change {
-	var removals, additions []model.Change
-	for _, c := range e.ChangesAt(part.Path[:1]) {
-		if tree.Crosses(c.Path, part.Path) {
-			removals = append(removals, c)
-		} else if c.Old == nil && len(c.Path) <= len(part.Path) {
-			additions = append(additions, c)
-		}
+func brokenReference(r *relations.Relations, group []relations.Break) Finding {
+	b := group[0]
+	f, users := aboutReferrers(r, b.Cause, lists.Map(group, func(b relations.Break) graph.Edge { return b.Edge }))
+	who, refer := phrase.Series(users), phrase.Plural(len(users), "refers", "refer")
+	const keep = "keep it, or change the reference in the same step"
+	object := b.To.String()
+	if b.Referent != nil && b.Referent.Provision != nil {
+		object = fmt.Sprintf("%s (from %s)", b.To, b.Referent.Manifest().ID)
 	}
-	if len(additions) != 1 || len(removals) > 0 && removals[0].New != nil {
-		return removals
+	switch b.Fault {
+	case relations.Unhashed:
+		return f.saying("%s %s to %s, but kustomize names it %s", who, refer, object, b.Why).
+			advising("give the generator the same namespace as the workload, so that kustomize adds the hash to the reference")
+	case relations.Refused:
+		return f.saying("%s %s to %s, but %s", who, refer, object, b.Why).advising("undo the edit, or allow the reference in the same step")
+	case relations.PartRemoved:
+		return f.saying("%s of %s is removed, but %s still %s to it", b.Part, object, who, refer).advising(keep)
+	case relations.PartMissing:
+		f.seeAlso(r.At(b.Referent, nil), "%s is defined here", b.Referent.Manifest().ID)
+		known := slices.Sorted(maps.Keys(b.Referent.Parts(b.Part.Kind)))
+		return f.saying("%s %s to %s%s, which %s does not have", who, refer, b.Part, phrase.When(slices.Contains(known, b.Part.Name), " over "+cmp.Or(string(b.Protocol), "TCP")), object).
+			advising("add it there, or correct the reference" + phrase.When(len(known) > 0, "; it has "+phrase.Series(known)))
 	}
-	return append(additions, removals...)
-}
-
-// isTakenOver reports whether a new custom resource, such as an ExternalSecret, names a deleted ConfigMap or Secret.
-func isTakenOver(e *model.Edit) bool {
-	name := &mention.Terms{}
-	name.Add(e.ID.Name)
-	return (e.ID.GroupKind == kube.Secret || e.ID.GroupKind == kube.ConfigMap) && slices.ContainsFunc(e.Target.Edits, func(other *model.Edit) bool {
-		return other.Old == nil && other.IsCustom() && other.ID.Namespace == e.ID.Namespace && name.SpeltIn(other.New.Text)
-	})
-}
-
-func removedReferent(r *relations.Relations, cause relations.Cause, what string, edges []graph.Edge) Finding {
-	f, users := aboutReferrers(r, cause, edges)
-	advice, first := "keep it, or change the reference in the same step", edges[0]
-	if holder := r.Object(first.From).Edit; first.To.GroupKind == kube.ServiceAccount && holder != nil && tree.String(tree.Lookup(holder.NewFields, first.Path)) == "" {
+	if provision := b.Referent.Provision; provision != nil && provision.Outlives {
+		return f.saying("%s is no longer kept up to date, but %s still %s to it; a new cluster would lack it", object, who, refer).advising(keep).withSeverity(Warning)
+	}
+	advice := keep
+	if holder := r.Object(b.From).Edit; b.Use == graph.Binds {
+		advice = "name the workload's new account among the binding's subjects"
+	} else if b.To.GroupKind == kube.ServiceAccount && holder != nil && b.From.Class == graph.Pods && tree.String(tree.Lookup(holder.NewFields, b.Path)) == "" {
 		advice = "the server keeps the old name through the deprecated serviceAccount field: set serviceAccountName to default, or keep the account"
 	}
-	return f.saying("%s is removed, but %s still %s to it", what, phrase.Series(users), phrase.Plural(len(users), "refers", "refer")).advising(advice)
+	return f.saying("%s is removed, but %s still %s to it", object, who, refer).advising(advice)
 }
 
 func aboutReferrers(r *relations.Relations, cause relations.Cause, edges []graph.Edge) (f Finding, users []kube.ID) {
-	f = aboutOther(r.Object(edges[0].From), cause, r.At(edges[0].From, edges[0].Path))
-	f.Evidence = append(f.Evidence, fact(edges[0].Part, nil, nil))
+	// The first is the subject, and so part of the fingerprint. The first release saw only built-in kinds of the same target.
+	distance := func(edge graph.Edge) string {
+		isNear := cause.Edit != nil && r.Object(edge.From).Target == cause.Edit.Target
+		return fmt.Sprint(!isNear, edge.Use == graph.Binds || !release.BuiltInGroup(edge.From.Group) && edge.From.Class != graph.Pods)
+	}
+	slices.SortStableFunc(edges, func(a, b graph.Edge) int { return cmp.Compare(distance(a), distance(b)) })
+	first := edges[0]
+	f = aboutOther(r.Object(first.From), cause, r.At(first.From, first.Path))
+	if f.Evidence = append(f.Evidence, fact(first.Part.Name, nil, nil)); f.CausedBy == f.Subject && len(cause.Changes) == 0 {
+		f.Evidence, f.At = append(f.Evidence, fact(first.To.String(), nil, nil)), r.At(first.From, first.PathOfPart())
+	}
 	for _, ofOne := range lists.GroupBy(edges, func(edge graph.Edge) kube.ID { return edge.From.ID }) {
 		users = append(users, ofOne[0].From.ID)
 		f.seeAlso(r.At(ofOne[0].From, ofOne[0].Path), "%s refers to it here", ofOne[0].From.ID)
@@ -96,35 +112,32 @@ func aboutReferrers(r *relations.Relations, cause relations.Cause, edges []graph
 	return f, users
 }
 
-// lostPort is a named container port that a Service asks for, and that its pods had.
-type lostPort struct {
-	relations.Selection
-	name string
-	pods *graph.Node
+func lostPort(r *relations.Relations, group []relations.LostPort) Finding {
+	first := group[0]
+	f, _ := aboutReferrers(r, first.Cause, lists.Map(group, func(port relations.LostPort) graph.Edge {
+		return graph.Edge{From: port.Owner, Reference: graph.Reference{Path: port.Path, Part: graph.PartName{Name: port.Name}}}
+	}))
+	verb := cmp.Or(map[string]string{kube.Service.Kind: "sends traffic to", kube.NetworkPolicy.Kind: "allows"}[first.Owner.Kind], "scrapes")
+	hasOtherProtocol := slices.ContainsFunc(first.Chosen, func(node *graph.Node) bool { return node.Ports[graph.PortName{Name: first.Name}] != nil })
+	port := phrase.When(!first.IsNumber(), "named ") + first.Name + phrase.When(hasOtherProtocol, " over "+string(first.Protocol))
+	advice := "keep the port, or change " + first.Path[len(first.Path)-1].Field + " in the same step"
+	if first.Had == nil {
+		advice = "correct it, or add such a port"
+	}
+	return f.saying("%s %s the port %s, which %s will not have", first.Owner.ID, verb, port, relations.Describe(first.Chosen)).advising(advice)
 }
 
-func checkTargetPorts(p *Pass) {
-	r := p.Relations()
-	var all []lostPort
-	for _, s := range r.Selections {
-		for _, name := range slices.Sorted(maps.Keys(s.Owner.TargetPorts)) {
-			offers := func(node *graph.Node) bool { return node.PortNames[name] != nil }
-			had := lists.Filter(append(r.Before.Select(s.Selector), s.Was...), offers)
-			if len(s.Now) > 0 && !slices.ContainsFunc(s.Now, offers) && len(had) > 0 {
-				all = append(all, lostPort{s, name, had[0]})
-			}
-		}
+func unknownPort(e *model.Edit, unknown []graph.ContainerPort) Finding {
+	first := unknown[0]
+	container := first.Path[:slices.IndexFunc(first.Path, func(step manifest.Step) bool { return step.IsItem })+1]
+	f := about(e, slices.Concat(e.ChangesAt(container.Field("ports")), e.ChangesAt(first.Path))...)
+	if len(f.Evidence) == 0 {
+		f.At = e.At(first.Path)
 	}
-	for _, group := range lists.GroupBy(all, func(port lostPort) string { return port.pods.String() + " " + port.name }) {
-		first := group[0]
-		cause := relations.Cause{Edit: r.Object(first.pods).Edit}
-		if namePath := first.pods.PortNames[first.name]; cause.Edit != nil {
-			cause.Changes = cause.Edit.ChangesAt(namePath[:len(namePath)-2])
-		}
-		f, _ := aboutReferrers(r, cause, lists.Map(group, func(port lostPort) graph.Edge {
-			return graph.Edge{From: port.Owner, Reference: graph.Reference{Path: port.Owner.TargetPorts[port.name], Part: port.name}}
-		}))
-		p.Report(f.saying("%s sends traffic to the port named %s, which %s will not have", first.Owner.ID, first.name, relations.Describe(first.Now)).
-			advising("keep the port's name, or change targetPort in the same step"))
+	f.Evidence = append(f.Evidence, fact(first.Container, nil, first.Name))
+	for _, port := range unknown {
+		f.seeAlso(e.At(port.Path), "the %s of container %s names the port %s here", port.Field, port.Container, port.Name)
 	}
+	return f.saying("the %s of container %s in %s uses the port named %s, which that container does not have", first.Field, first.Container, e.ID, first.Name).
+		advising("give one of the container's ports that name, or use the port's number")
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -41,6 +42,7 @@ func checkReinstall(p *Pass) {
 }
 
 func checkMovedObject(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.Reinstalls, "the operator of %s will delete what it made, and make it again: %s, and %s")
 	switch {
 	case e.IsReinstalled && e.MovedFrom != nil:
 		p.Report(about(e).saying("%s moves here from %s, which deletes it all the same", e.ID, e.MovedFrom.Name).advising(keepBeforeMoving))

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
+	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -18,22 +20,30 @@ func init() {
 		ID: "rollout", Severity: Note,
 		Summary: "Pods restart",
 		Description: "The stored pod template of a Deployment, StatefulSet or DaemonSet changes, so its controller replaces " +
-			"the pods. The finding says how many and why, and whether version or chart labels are the only cause.",
-		Remedy:    "None is needed. To spare restarts on each chart release, keep chart labels out of pod templates.",
-		CheckEdit: checkRollout,
+			"the pods. The finding says how many and why, and whether version or chart labels are the only cause. It also fires " +
+			"where a well-known operator restarts its pods.",
+		Remedy:       "None is needed. To spare restarts on each chart release, keep chart labels out of pod templates.",
+		CheckEdit:    checkRollout,
+		CheckCluster: checkBorrowedTemplates,
 	})
 }
 
-var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version", "version"}
-
 func checkRollout(p *Pass, e *model.Edit) {
 	changes := e.RestartingChanges()
-	if len(changes) == 0 {
+	for _, effect := range e.EffectsOf(operators.MayRoll) {
+		p.Report(aboutEffect(e, effect).saying("the pods of %s may restart: %s", e.ID, withReason(describeEffect(p, e, effect), effect)))
+	}
+	if before, after := e.Workloads(); len(changes) == 0 || after.CanRoll() && after.Rolls() && before.PodsReplacedBy(after) == 0 && e.ID.GroupKind != kube.DaemonSet {
+		return
+	}
+	if effects := e.EffectsOf(operators.Rolls); len(effects) > 0 && e.ID.GroupKind != kube.ArgoRollout {
+		more := phrase.When(len(effects) > 1, " (and "+phrase.Counted(len(effects)-1, "more cause")+")")
+		p.Report(about(e, changes...).saying("%s: %s%s", restartPhrase(p, e), withReason(describeEffect(p, e, effects[0]), effects[0]), more))
 		return
 	}
 	var topics, versions []string
 	for _, c := range changes {
-		if _, key := e.Label(c); slices.Contains(versionLabels, key) {
+		if _, key := e.Label(c); model.IsVersionLabel(key) {
 			versions = append(versions, key)
 		}
 		if !c.Defaulted {
@@ -54,17 +64,42 @@ func checkRollout(p *Pass, e *model.Edit) {
 	p.Report(f.saying("%s: %s", restartPhrase(p, e), strings.Join(topics, ", and ")))
 }
 
+func withReason(what string, effect operators.Effect) string {
+	if effect.Because == "" {
+		return strings.TrimSpace(what + " " + model.Reason(effect))
+	}
+	return what + ", and " + model.Reason(effect)
+}
+
 func restartPhrase(p *Pass, e *model.Edit) string {
-	_, after := e.Workloads()
-	switch count := after.Replicas - after.Partition; {
+	before, after := e.Workloads()
+	switch count := before.PodsReplacedBy(after); {
 	case e.ID.GroupKind == kube.DaemonSet:
 		return fmt.Sprintf("%s restarts its pod on every node", e.ID)
-	case !after.CanRoll() || count <= 0:
+	case !after.CanRoll() || count == 0:
 		return fmt.Sprintf("the pods of %s restart", e.ID)
-	case count < after.Replicas:
-		return fmt.Sprintf("%s restarts %d of its %d pods", e.ID, count, after.Replicas)
+	case after.Partition > 0 && count < before.Replicas:
+		return fmt.Sprintf("%s restarts %d of its %d pods", e.ID, count, before.Replicas)
 	case !tree.Has(e.NewFields, workload.ReplicasPath) && p.Autoscaled()[e.ID]:
 		return fmt.Sprintf("%s restarts all its pods", e.ID)
+	default:
+		return fmt.Sprintf("%s restarts %s", e.ID, phrase.Counted(count, "pod"))
 	}
-	return fmt.Sprintf("%s restarts %s", e.ID, phrase.Counted(after.Replicas, "pod"))
+}
+
+// checkBorrowedTemplates is for a Rollout that runs the template of a Deployment, which then has no pods of its own.
+func checkBorrowedTemplates(p *Pass) {
+	r := p.Relations()
+	for _, e := range r.Edited {
+		if e.Before == nil || e.After == nil || !e.After.Idle || e.Edit.Impact != model.Update {
+			continue
+		}
+		changes := e.Edit.ChangesAt(workload.TemplatePath)
+		for _, edge := range r.After.Referrers(e.After.ID) {
+			if edge.Use == graph.Template && len(changes) > 0 && r.Previous(edge.From) != nil && !tree.Bool(edge.From.Stored, "spec", "paused") {
+				p.Report(aboutOther(r.Object(edge.From), relations.Cause{Edit: e.Edit, Changes: changes}, model.Place{}).
+					saying("the pods of %s restart: it runs the template of %s, where %s", edge.From.ID, e.After.ID, e.Edit.Topic(changes[0])))
+			}
+		}
+	}
 }

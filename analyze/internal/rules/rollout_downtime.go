@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
@@ -21,6 +22,7 @@ func init() {
 }
 
 func checkDowntime(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.Downtime, "%s will be down for a while: %s, and %s")
 	before, after := e.Workloads()
 	why, advice := downtime(after)
 	if !e.Restarts || why == "" || before.Idle {

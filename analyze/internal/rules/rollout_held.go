@@ -6,6 +6,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/phrase"
 )
@@ -22,6 +23,8 @@ func init() {
 }
 
 func checkHeld(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.Held, "the operator of %s will hold this edit back: %s, and %s")
+	reportEffects(p, e, operators.PartlyHeld, "the rollout of %s will stop part of the way: %s, and %s")
 	_, after := e.Workloads()
 	if !e.Updates() || e.Verdict != apply.Accepted || !after.CanRoll() || after.Idle {
 		return

@@ -37,6 +37,8 @@ type Rule struct {
 	CheckEdit func(*Pass, *model.Edit)
 	// CheckTarget is called once for each target, for findings that take several objects.
 	CheckTarget func(*Pass)
+	// CheckCluster is called once for each cluster, for findings that may span its targets.
+	CheckCluster func(*Pass)
 	// CheckUpgrade is called once by kdiff upgrade, which calls no other check.
 	CheckUpgrade func(*UpgradePass)
 }
@@ -50,10 +52,10 @@ func register(rule Rule) { registered = append(registered, &rule) }
 var listed = []ID{
 	"immutable-field", "invalid-object", "change-ignored",
 	"rollout", "rollout-held", "rollout-released", "rollout-downtime", "rollout-stuck", "replicas-reset",
-	"data-loss", "expansion-unsupported", "volume-orphaned",
+	"data-loss", "expansion-unsupported", "volume-orphaned", "address-lost",
 	"label-overwritten", "selector-lost", "selector-gained", "selector-gap", "selector-overlap", "reference-broken", "stale-config",
 	"crd-breaking", "api-removed", "api-deprecated", "storage-version", "version-skew",
-	"sync-fails", "sync-held", "reinstall", "value-unused", "not-analysed",
+	"sync-fails", "sync-held", "reinstall", "value-unused", "patch-unmatched", "not-analysed",
 }
 
 // All returns every rule. Callers share the list.

@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/redact"
 	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -12,24 +16,41 @@ import (
 // A rule that crashes gives a problem, and the others still report.
 func Check(c *model.Comparison, redactor *redact.Redactor) ([]Finding, []manifest.Problem) {
 	var passes []*Pass
-	for _, target := range c.Targets {
-		shared := newShared(target, redactor)
+	order := map[*model.Target]int{}
+	for i, target := range c.Targets {
+		order[target] = i
+	}
+	for _, cluster := range c.Clusters {
+		wide := shareInCluster(cluster, redactor)
+		shared := lists.Map(cluster.Targets, shareInTarget)
 		for _, rule := range All() {
-			passes = append(passes, &Pass{Target: target, shared: shared, reporter: reporter{rule: rule}})
+			for i, target := range cluster.Targets {
+				if rule.CheckEdit != nil || rule.CheckTarget != nil {
+					passes = append(passes, &Pass{Target: target, Cluster: cluster, inTarget: shared[i], inCluster: wide, reporter: reporter{rule: rule}})
+				}
+			}
+			if rule.CheckCluster != nil {
+				passes = append(passes, &Pass{Cluster: cluster, inCluster: wide, reporter: reporter{rule: rule}})
+			}
 		}
 	}
 	var findings []Finding
 	var problems []manifest.Problem
 	for i, err := range parallel.Map(passes, run) {
 		if findings = append(findings, passes[i].findings...); err != nil {
-			problems = append(problems, manifest.Problem{Message: err.Error(), Location: manifest.Location{File: passes[i].Target.Folder}})
+			problems = append(problems, manifest.Problem{Message: err.Error(), Location: manifest.Location{File: cmp.Or(passes[i].Target, passes[i].Cluster.Targets[0]).Folder}})
 		}
 	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return order[a.Target] - order[b.Target] })
 	return findings, problems
 }
 
 func run(p *Pass) (err error) {
 	defer crash.Catch(&err)
+	if p.Target == nil {
+		p.rule.CheckCluster(p)
+		return nil
+	}
 	if check := p.rule.CheckEdit; check != nil {
 		for _, e := range p.Target.Edits {
 			check(p, e)

@@ -15,8 +15,8 @@ func init() {
 		Description: "A change of labels brings existing pods under a Service, PodDisruptionBudget, NetworkPolicy or monitor: " +
 			"they start to get its traffic, count against its budget or fall under its policy. New workloads and edited " +
 			"selectors are taken to be meant.",
-		Remedy:      "Use a label that the selector does not match, or narrow the selector.",
-		CheckTarget: checkGained,
+		Remedy:       "Use a label that the selector does not match, or narrow the selector.",
+		CheckCluster: checkGained,
 	})
 }
 
@@ -24,12 +24,12 @@ func checkGained(p *Pass) {
 	r := p.Relations()
 	var all []relations.Gain
 	for _, s := range r.Selections {
-		if s.Role == graph.Owner || !s.Same {
+		if s.Role == graph.Owner || s.Role == graph.Managed || !s.Same {
 			continue
 		}
 		for _, node := range r.Gained(s) {
 			// The pods that scaling adds to a StatefulSet are new, and so are meant to be selected.
-			if before := r.Before.Node(node.ID); before != nil && (before.Ordinals == node.Ordinals || !before.SelectsLike(node)) {
+			if before := r.Before.Node(node.ID); before != nil && node.Provision == nil && (before.Ordinals == node.Ordinals || !before.SelectsLike(node)) {
 				all = append(all, relations.Gain{Selection: s, Cause: r.LabelEdit(s.Selector, node), Node: node})
 			}
 		}

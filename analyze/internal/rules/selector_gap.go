@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/phrase"
@@ -12,15 +14,17 @@ func init() {
 		Summary: "A Service has no endpoints until new pods are ready",
 		Description: "The Service's new selector takes effect at once, and matches only pods of the new template, " +
 			"which have yet to start.",
-		Remedy:      "Take two steps: first give the pods the new labels beside the old ones, then change the selector.",
-		CheckTarget: checkSelectorGap,
+		Remedy:       "Take two steps: first give the pods the new labels beside the old ones, then change the selector.",
+		CheckCluster: checkSelectorGap,
 	})
 }
 
 func checkSelectorGap(p *Pass) {
 	r := p.Relations()
 	for _, s := range r.Selections {
-		if s.Owner.GroupKind != kube.Service || s.Same || len(s.Was) == 0 || len(s.Now) == 0 || len(r.Before.Select(s.Selector)) > 0 {
+		hadPods := func(node *graph.Node) bool { return !node.Idle && node.GroupKind != kube.CronJob }
+		if s.Owner.GroupKind != kube.Service || s.Same || !slices.ContainsFunc(s.Was, hadPods) || !slices.ContainsFunc(s.Now, r.KeepsPodsUp) ||
+			slices.ContainsFunc(r.Before.Select(s.Selector), hadPods) {
 			continue
 		}
 		f := aboutSelector(r, s, r.SelectorEdit(s))

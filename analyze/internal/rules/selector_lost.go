@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -14,17 +15,23 @@ func init() {
 		ID: "selector-lost", Severity: Error,
 		Summary: "A selector matched something, and now matches nothing",
 		Description: "A Service, PodDisruptionBudget, NetworkPolicy (subject or peer), ServiceMonitor or PodMonitor is left " +
-			"with nothing to select. The server accepts that without a word. Empty selectors are exempt. Where a custom " +
-			"resource may make the pods instead, the finding is not-analysed.",
-		Remedy:      "Change the labels and the selector together, or remove the object that selects.",
-		CheckTarget: checkLost,
+			"with nothing to select. The server accepts that without a word. Empty selectors are exempt. For a Service or budget, a CronJob does " +
+			"not count, nor a workload that had and has no replicas and no autoscaler. The finding is a warning where something out of sight may " +
+			"match, and where an object drops out of what its operator selects.",
+		Remedy:       "Change the labels and the selector together, or remove the object that selects.",
+		CheckCluster: checkLost,
 	})
 }
 
 func checkLost(p *Pass) {
 	r := p.Relations()
-	losses := lists.Filter(r.Losses, func(loss relations.Loss) bool { return !loss.Operator.Exists() })
-	for _, group := range lists.GroupBy(losses, func(loss relations.Loss) *model.Edit { return loss.Edit }) {
+	type cause struct {
+		edit      *model.Edit
+		unless    string
+		isManaged bool
+	}
+	causeOf := func(loss relations.Loss) cause { return cause{loss.Edit, loss.Unless, loss.Role == graph.Managed} }
+	for _, group := range lists.GroupBy(r.Losses, causeOf) {
 		first := group[0]
 		f, selectors := aboutSelector(r, first.Selection, first.Cause), phrase.Series(lists.Map(group, relations.Loss.Title))
 		for _, loss := range group {
@@ -42,6 +49,13 @@ func checkLost(p *Pass) {
 		case len(first.Changes) > 0 && !first.Changes[0].Path.HasPrefix(was.LabelsPath) && first.Edit.ID == was.ID:
 			advice = "keep the pod, or remove " + selectors + " in the same step"
 		}
-		p.Report(f.saying("%s selected %s, and will select nothing", selectors, relations.Describe(first.Was)).advising(advice))
+		f = f.saying("%s selected %s, and will select nothing", selectors, relations.Describe(first.Was)).advising(advice)
+		if first.IsPartial {
+			f = f.saying("%s no longer selects %s", selectors, relations.Describe(first.Was))
+		}
+		if first.Role == graph.Managed {
+			f.Severity = Warning
+		}
+		p.Report(f.unless(first.Doubt))
 	}
 }

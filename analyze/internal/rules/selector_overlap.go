@@ -14,8 +14,8 @@ func init() {
 		Summary: "A workload's selector newly matches another's pods",
 		Description: "Owner references keep the two controllers apart, but whatever goes by the selector does not: " +
 			"autoscalers, kubectl logs, and the adoption of orphaned pods.",
-		Remedy:      "Give each workload a label of its own, in its selector and in its pod template.",
-		CheckTarget: checkOverlap,
+		Remedy:       "Give each workload a label of its own, in its selector and in its pod template.",
+		CheckCluster: checkOverlap,
 	})
 }
 
@@ -49,7 +49,7 @@ func overlaps(r *relations.Relations) (all []relations.Gain) {
 			continue
 		}
 		for _, node := range r.Gained(s) {
-			if isOnlyRenamed(r, s, node) {
+			if node.Provision != nil || isOnlyRenamed(r, s, node) {
 				continue
 			}
 			cause := r.LabelEdit(s.Selector, node)

@@ -8,6 +8,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/marker"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
@@ -23,51 +24,53 @@ func init() {
 		Summary: "Running pods will not see a changed ConfigMap or Secret",
 		Description: "Values read through env, envFrom or a subPath mount are fixed when a container starts, and nothing in " +
 			"this change restarts the workload. The finding is a note where Reloader's annotations will restart it.",
-		Remedy:    "Restart the workload after the apply, or tie it to the content with a generated name or a checksum annotation.",
-		CheckEdit: checkStale,
+		Remedy:       "Restart the workload after the apply, or tie it to the content with a generated name or a checksum annotation.",
+		CheckCluster: checkStale,
 	})
 }
 
-func checkStale(p *Pass, e *model.Edit) {
-	keys := relations.ChangedParts(e)
-	if len(keys) == 0 || e.ID.GroupKind == kube.Service {
-		return
-	}
-	r, parts := p.Relations(), graph.Parts(e.ID.GroupKind, e.Final())
-	// New ciphertext need not be a new value.
-	keys = slices.DeleteFunc(keys, func(key string) bool { return model.IsEncrypted(parts[key].Value) })
-	stale := lists.Filter(r.After.Referrers(e.ID), func(edge graph.Edge) bool {
-		_, exists := parts[edge.Part]
-		reads := edge.Part == "" && len(keys) > 0 || slices.Contains(keys, edge.Part) && (exists || edge.Optional)
-		return edge.Reading != "" && reads && keepsPods(r, edge.From)
-	})
-	for _, edges := range lists.GroupBy(stale, func(edge graph.Edge) bool { return isReloaded(r, edge.From, e) }) {
-		p.Report(staleReaders(r, e, keys, edges))
+func checkStale(p *Pass) {
+	r := p.Relations()
+	for _, config := range r.Edited {
+		keys := config.ChangedKeys()
+		if len(keys) == 0 || len(config.Edit.EffectsOf(operators.Ignored, operators.Stalls)) > 0 {
+			continue
+		}
+		parts := config.After.Parts(graph.Key)
+		// New ciphertext need not be a new value.
+		keys = slices.DeleteFunc(keys, func(key string) bool { return model.IsEncrypted(parts[key].Value) })
+		stale := lists.Filter(r.After.Referrers(config.After.ID), func(edge graph.Edge) bool {
+			_, exists := parts[edge.Part.Name]
+			reads := edge.Part.Name == "" && len(keys) > 0 || slices.Contains(keys, edge.Part.Name) && (exists || edge.Optional)
+			return edge.Reading != "" && reads && keepsPods(r, edge.From)
+		})
+		for _, edges := range lists.GroupBy(stale, func(edge graph.Edge) bool { return isReloaded(edge.From, config.After) }) {
+			p.Report(staleReaders(r, config, keys, edges))
+		}
 	}
 }
 
 // keepsPods reports whether a workload has pods that outlive this change.
 func keepsPods(r *relations.Relations, node *graph.Node) bool {
-	reader := r.Object(node)
-	if e := reader.Edit; e != nil {
+	if e := r.Object(node).Edit; e != nil {
+		// The remedy for a StatefulSet that must be made again leaves its pods running.
+		isOrphaned := node.GroupKind == kube.StatefulSet && e.Handling.RecreatedBy == ""
 		operatorRolls := e.IsCustom() && len(e.ChangesAt(workload.TemplatePath)) > 0
-		if e.Restarts || e.Impact == model.Replace || operatorRolls {
+		if e.Restarts || e.Impact == model.Replace && !isOrphaned || operatorRolls {
 			return false
 		}
 	}
-	before, after := r.Target.Stored(reader)
-	return before != nil && node.GroupKind != kube.Job && node.GroupKind != kube.CronJob &&
-		!workload.Of(node.GroupKind, before).Idle && !workload.Of(node.GroupKind, after).Idle
+	before := r.Previous(node)
+	return before != nil && node.GroupKind != kube.Job && node.GroupKind != kube.CronJob && !before.Idle && !node.Idle
 }
 
 // isReloaded reports whether Reloader restarts a workload when a ConfigMap or Secret changes.
-func isReloaded(r *relations.Relations, node *graph.Node, config *model.Edit) bool {
+func isReloaded(node, config *graph.Node) bool {
 	const prefix = "reloader.stakater.com/"
 	on := func(key string) marker.Marker { return marker.Marker{Key: key, Value: "true"} }
-	own, forKind := marker.Of(config.After), strings.ToLower(config.ID.Kind)+"."+prefix
-	_, stored := r.Target.Stored(r.Object(node))
+	own, forKind := marker.Of(config.Manifest().Stored), strings.ToLower(config.ID.Kind)+"."+prefix
 	// Reloader falls back on the annotations of the pod template.
-	for _, reader := range []marker.Metadata{marker.Of(stored), marker.Of(tree.Lookup(stored, workload.TemplatePath))} {
+	for _, reader := range []marker.Metadata{marker.Of(node.Stored), marker.Of(tree.Lookup(node.Stored, workload.TemplatePath))} {
 		searches := reader.Has(on(prefix+"search")) && own.Has(on(prefix+"match"))
 		if searches || reader.Has(on(prefix+"auto"), on(forKind+"auto"), marker.Marker{Key: forKind + "reload", Value: config.ID.Name}) {
 			return !own.Has(on(prefix + "ignore"))
@@ -76,12 +79,16 @@ func isReloaded(r *relations.Relations, node *graph.Node, config *model.Edit) bo
 	return false
 }
 
-func staleReaders(r *relations.Relations, e *model.Edit, keys []string, edges []graph.Edge) Finding {
+func staleReaders(r *relations.Relations, config relations.Edited, keys []string, edges []graph.Edge) Finding {
+	e := config.Edit
+	// The first reader is part of the fingerprint, so one of the same target stays first.
+	isNear := func(edge graph.Edge) bool { return r.Object(edge.From).Target == e.Target }
+	edges = append(lists.Filter(edges, isNear), slices.DeleteFunc(edges, isNear)...)
 	keys = lists.Filter(keys, func(key string) bool {
-		return slices.ContainsFunc(edges, func(edge graph.Edge) bool { return edge.Part == key || edge.Part == "" })
+		return slices.ContainsFunc(edges, func(edge graph.Edge) bool { return edge.Part.Name == key || edge.Part.Name == "" })
 	})
 	changes := lists.Filter(e.Changes, func(c model.Change) bool {
-		return len(c.Path) == 2 && c.Path[0].Field != "metadata" && slices.Contains(keys, c.Path[1].Field)
+		return config.After.Provision != nil || len(c.Path) == 2 && c.Path[0].Field != "metadata" && slices.Contains(keys, c.Path[1].Field)
 	})
 	f := aboutOther(r.Object(edges[0].From), relations.Cause{Edit: e, Changes: changes}, model.Place{})
 	var readers []kube.ID
@@ -90,12 +97,12 @@ func staleReaders(r *relations.Relations, e *model.Edit, keys []string, edges []
 		reader := ofOne[0].From
 		readers = append(readers, reader.ID)
 		f.seeAlso(r.At(reader, ofOne[0].Path), "%s reads it through %s", reader.ID, ofOne[0].Reading)
-		if _, stored := r.Target.Stored(r.Object(reader)); workload.Of(reader.GroupKind, stored).Rolls() {
+		if workload.Of(reader.GroupKind, reader.Stored).Rolls() {
 			restarts = append(restarts, remedy.KubectlOn(reader.ID, "rollout restart"))
 		}
 	}
-	what := fmt.Sprintf("%s %s in %s", phrase.Series(keys), phrase.Plural(len(keys), "changes", "change"), e.ID)
-	if isReloaded(r, edges[0].From, e) {
+	what := fmt.Sprintf("%s %s in %s", phrase.Series(keys), phrase.Plural(len(keys), "changes", "change"), config.After.ID)
+	if isReloaded(edges[0].From, config.After) {
 		return f.saying("%s, so Reloader will restart the pods of %s", what, phrase.Series(readers)).withSeverity(Note)
 	}
 	return f.saying("%s, but the running pods of %s keep the old %s", what, phrase.Series(readers), phrase.Plural(len(keys), "value", "values")).

@@ -1,34 +1,43 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 func init() {
 	register(Rule{
 		ID: "volume-orphaned", Severity: Warning,
-		Summary: "A StatefulSet's volumes stay behind",
+		Summary: "Volumes stay behind unused",
 		Description: "Claims are named after their template, their StatefulSet and the pod's ordinal, in the set's namespace. " +
-			"When any of these is renamed, moved or removed, new pods start on empty volumes and the old ones go on costing money.",
-		Remedy:    "Keep the names, or move the data across, and delete the old claims once they are no longer needed.",
-		CheckEdit: checkOrphaned,
+			"When any of these is renamed, moved or removed, new pods start on empty volumes and the old ones go on costing money. " +
+			"So it is when a workload, or its namesake of another kind, stops mounting a claim that stays and that nothing else mounts.",
+		Remedy:       "Keep the names, or move the data across, and delete the old claims once they are no longer needed.",
+		CheckEdit:    checkOrphaned,
+		CheckCluster: checkUnmounted,
 	})
 }
 
 func checkOrphaned(p *Pass, e *model.Edit) {
+	reportEffects(p, e, operators.Orphans, "%s will leave volumes behind: %s, and %s")
 	before, after := e.Workloads()
 	if len(before.ClaimTemplates) == 0 {
 		return
 	}
-	namespace := p.Target.Find(kube.ID{GroupKind: kube.Namespace, Name: e.ID.Namespace}).Edit
+	namespace := editOf(p.Cluster, kube.ID{GroupKind: kube.Namespace, Name: e.ID.Namespace})
 	claimsGoToo := before.Retention.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType || namespace != nil && namespace.Removes()
 	switch gone := before.ClaimTemplatesMissingFrom(after); {
 	case e.Removes() && !claimsGoToo:
@@ -38,6 +47,43 @@ func checkOrphaned(p *Pass, e *model.Edit) {
 			saying("%s no longer has the claim template %s, so its claims (%s-%s-N) stay behind with their data", e.ID, phrase.Series(gone), gone[0], e.ID.Name).
 			advising("keep the template's name, or copy the data across. Once the old claims are no longer needed, this DELETES THEIR DATA:",
 				remedy.OnClaims(e, "delete", gone[0])))
+	case e.Updates() && e.Impact != model.Invalid:
+		for _, template := range before.ClaimTemplates {
+			if workload.Mounts(&before.Template().Spec, template.Name) && !workload.Mounts(&after.Template().Spec, template.Name) {
+				p.Report(about(e, mountChanges(e)...).
+					saying("%s no longer mounts the claim template %s, so its pods start without the data in %[2]s-%[3]s-N", e.ID, template.Name, e.ID.Name).advising(keepMount))
+			}
+		}
+	}
+}
+
+const keepMount = "keep the mount, or copy the data to where the pods will look for it"
+
+// editOf returns the edit to an object in any target of a cluster, or nil.
+func editOf(cluster *model.Cluster, id kube.ID) *model.Edit {
+	for _, t := range cluster.Targets {
+		if e := t.Find(id).Edit; e != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+func mountChanges(e *model.Edit) []model.Change {
+	return lists.Filter(e.Changes, func(c model.Change) bool {
+		return c.InTemplate && slices.ContainsFunc(c.Path, func(step manifest.Step) bool { return strings.HasPrefix(step.Field, "volume") })
+	})
+}
+
+func checkUnmounted(p *Pass) {
+	r := p.Relations()
+	for _, claim := range r.UnmountedClaims() {
+		e := r.Object(claim.Successor).Edit
+		f := about(e, mountChanges(e)...).saying("%s no longer mounts %s, which stays behind with its data", e.ID, claim.To)
+		if f.Evidence = append(f.Evidence, fact(claim.To.Name, nil, nil)); claim.Successor.ID != claim.From.ID {
+			f = f.saying("%s becomes a %s, which starts without the data in %s; that claim stays behind", claim.From.ID, e.ID.Kind, claim.To)
+		}
+		p.Report(f.advising(keepMount))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/applier"
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/analyze/internal/operators"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
 )
@@ -19,7 +20,7 @@ type Cause int
 
 // The causes of a loss.
 const (
-	// Deleted is a claim, volume, Namespace or CRD that is deleted, or that must be to take the edit.
+	// Deleted is a claim, volume, Namespace, CRD or resource with data that is deleted, or that must be to take the edit.
 	Deleted Cause = iota
 	// SetDeleted and SetScaledDown are a StatefulSet whose retention policy deletes claims.
 	SetDeleted
@@ -29,6 +30,8 @@ const (
 // Loss is data that an edit destroys.
 type Loss struct {
 	Cause Cause
+	// ByOperator is what an operator deletes with its resource.
+	ByOperator []*operators.Deletion
 	// Retained says that the manifests show the storage to outlive its claim, and RetainedAt where, for Deleted.
 	Retained   bool
 	RetainedAt model.Place
@@ -43,13 +46,21 @@ func (l *Loss) IsCertain() bool { return !l.Retained && l.SurvivesIn == "" && l.
 
 // LossOf returns the data that an edit destroys, or nil.
 func LossOf(e *model.Edit) *Loss {
-	switch kind := e.ID.GroupKind; {
-	case kind == kube.StatefulSet:
+	switch {
+	case e.ID.GroupKind == kube.StatefulSet:
 		return lossOfClaims(e)
-	case !e.Removes() && !e.NeedsDeletion() || !kube.HoldsData(kind) && kind != kube.CRD:
+	case !e.Removes() && !e.NeedsDeletion():
 		return nil
 	}
-	loss := &Loss{Cause: Deleted, SurvivesIn: survivesIn(e), AbsentBy: applier.MayNeverHaveExisted(e.Target.Delivery, e.ForApplier())}
+	loss := &Loss{Cause: Deleted}
+	// A refusal by an operator's own webhook is answered by undoing the edit, unless the applier forces it.
+	if e.IsCustom() && (e.Removes() || e.Handling.RecreatedBy != "") {
+		loss.ByOperator = e.Operator().Losses(e.ID, e.Before)
+	}
+	if kind := e.ID.GroupKind; !kube.HoldsData(kind) && kind != kube.CRD && len(loss.ByOperator) == 0 {
+		return nil
+	}
+	loss.SurvivesIn, loss.AbsentBy = survivesIn(e), applier.MayNeverHaveExisted(e.Target.Delivery, e.ForApplier())
 	switch e.ID.GroupKind {
 	case kube.Volume:
 		loss.RetainedAt, loss.Retained = volumeRetains(e.Target, e.Object())
@@ -92,7 +103,7 @@ func survivesIn(e *model.Edit) string {
 
 // retains finds the reclaim policy of a claim's volume, or else of its class. A claim template has no ID.
 func retains(target *model.Target, id kube.ID, claim *corev1.PersistentVolumeClaim) (model.Place, bool) {
-	for _, volume := range target.OfKind(kube.Volume) {
+	for _, volume := range target.Cluster.OfKind(kube.Volume, false) {
 		before, _ := target.Stored(volume)
 		bound := kinds.As[corev1.PersistentVolume](before).Spec.ClaimRef
 		if volume.ID.Name == claim.Spec.VolumeName || bound != nil && id.Name != "" && bound.Name == id.Name && bound.Namespace == id.Namespace {

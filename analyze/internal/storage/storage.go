@@ -36,9 +36,9 @@ func Resize(before, after *corev1.PersistentVolumeClaim) (was, now string, direc
 // It is the zero Object if the manifests do not have it.
 func ClassOf(target *model.Target, claim *corev1.PersistentVolumeClaim) model.Object {
 	if name := claim.Spec.StorageClassName; name != nil {
-		return target.Find(kube.ID{GroupKind: kube.StorageClass, Name: *name})
+		return target.Cluster.Find(kube.ID{GroupKind: kube.StorageClass, Name: *name})
 	}
-	for _, class := range target.OfKind(kube.StorageClass) {
+	for _, class := range target.Cluster.OfKind(kube.StorageClass, false) {
 		if before, _ := target.Stored(class); kinds.As[storagev1.StorageClass](before).Annotations["storageclass.kubernetes.io/is-default-class"] == "true" {
 			return class
 		}

@@ -53,3 +53,9 @@ func (w *Workload) inPods(limit *intstr.IntOrString, roundUp bool) int64 {
 	}
 	return int64(pods)
 }
+
+// PodsReplacedBy counts the running pods that give way to pods of a new template. Those that scaling adds or removes do not count.
+func (w *Workload) PodsReplacedBy(next *Workload) int64 {
+	first := max(w.FirstOrdinal, next.FirstOrdinal+next.Partition)
+	return max(min(w.FirstOrdinal+w.Replicas, next.FirstOrdinal+next.Replicas)-first, 0)
+}

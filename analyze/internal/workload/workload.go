@@ -2,6 +2,7 @@
 package workload
 
 import (
+	"slices"
 	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -163,4 +164,13 @@ func (w *Workload) ClaimTemplatesMissingFrom(other *Workload) []string {
 func (w *Workload) PodsMissingFrom(other *Workload) int64 {
 	shared := min(w.FirstOrdinal+w.Replicas, other.FirstOrdinal+other.Replicas) - max(w.FirstOrdinal, other.FirstOrdinal)
 	return w.Replicas - max(shared, 0)
+}
+
+// Mounts reports whether any container of a pod mounts a volume, or has it as a device.
+func Mounts(pod *corev1.PodSpec, volume string) bool {
+	uses := func(c corev1.Container) bool {
+		return slices.ContainsFunc(c.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == volume }) ||
+			slices.ContainsFunc(c.VolumeDevices, func(device corev1.VolumeDevice) bool { return device.Name == volume })
+	}
+	return slices.ContainsFunc(pod.Containers, uses) || slices.ContainsFunc(pod.InitContainers, uses)
 }

@@ -26,6 +26,7 @@ func (app *application) delivery() manifest.Delivery {
 	delivery := manifest.Delivery{
 		Applier: manifest.ArgoCD, Replace: app.has("Replace=true"), ServerSide: app.has("ServerSideApply=true"), KeepRemoved: app.has("Prune=false"),
 		RespectsIgnores: app.has("RespectIgnoreDifferences=true"), OnlyChanged: app.has("ApplyOutOfSyncOnly=true"), Confirms: app.has("Prune=confirm"),
+		RefusesShared: app.has("FailOnSharedResource=true"),
 	}
 	// Whoever syncs by hand may tick the box for pruning.
 	if app.isAutomated() && !app.spec.SyncPolicy.Automated.Prune {

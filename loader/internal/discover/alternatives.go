@@ -27,7 +27,7 @@ func groupAlternatives(plain []plainFile, isApart func(dir string) bool) map[str
 	groups := map[string][]plainFile{}
 	for _, file := range plain {
 		dir := files.Parent(file.name)
-		for dir != "." && !isAlternative[dir] && !isApart(dir) {
+		for dir != "." && !isAlternative[dir] && (isApart == nil || !isApart(dir)) {
 			dir = files.Parent(dir)
 		}
 		if dir == "." {

@@ -16,7 +16,7 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-// Settings say how to compare two trees. Paths are relative to the trees, and no function is nil.
+// Settings say how to compare two trees. Paths are relative to the trees, and no function but Apart is nil.
 type Settings struct {
 	// Changed reports whether a file may differ between the trees.
 	Changed func(name string) bool
@@ -47,6 +47,7 @@ type Settings struct {
 // Target is both sides of a target, rendered.
 type Target struct {
 	Name, Folder, Cluster string
+	Holder                string
 	Definition            *manifest.Object
 	Inputs, Followed      []*manifest.Object
 	Old, New              render.Result
@@ -91,8 +92,8 @@ func newComparison(ctx context.Context, before, after *files.Tree, settings Sett
 	return c
 }
 
-// Compare returns the targets that a change touches.
-func Compare(ctx context.Context, before, after *files.Tree, settings Settings) []Target {
+// Compare returns the targets that a change touches, and the rest.
+func Compare(ctx context.Context, before, after *files.Tree, settings Settings) ([]Target, *Rest) {
 	c := newComparison(ctx, before, after, settings)
 	parallel.Each(c.sides(), (*side).classifyFiles)
 	c.findDefinitions()
@@ -108,7 +109,9 @@ func Compare(ctx context.Context, before, after *files.Tree, settings Settings) 
 	f := c.newFollower(wanted)
 	targets = append(targets, f.follow(append(slices.Clip(targets), c.usersOfChanges(targets)...))...)
 	charts := c.renderPairs(lists.Filter(wanted, func(p *pair) bool { return p.either().isLoneChart && !f.installs(p.either()) }))
-	return c.withFollowed(slices.Concat(targets, charts, f.follow(charts)))
+	targets = c.withFollowed(slices.Concat(targets, charts, f.follow(charts)))
+	c.observeUnmatched(targets)
+	return targets, c.restOf(targets)
 }
 
 func (c *comparison) sides() []*side { return []*side{c.before, c.after} }

@@ -18,7 +18,7 @@ func (c *comparison) describe(p *pair, target *Target) {
 	if m.definition == nil {
 		return
 	}
-	target.Definition, target.Ignores = m.definition.Object, m.definition.Ignores
+	target.Definition, target.Ignores, target.Holder = m.definition.Object, m.definition.Ignores, m.parent.holder
 	for _, each := range p.candidates() {
 		if each.definition != nil {
 			target.Inputs = append(target.Inputs, each.definition.Inputs...)

@@ -116,6 +116,7 @@ func (t Target) asParent(s *side, objects []*manifest.Object) *candidate {
 		parent.parent = nil
 	}
 	parent.Unit, parent.side, parent.key, parent.objects = &unit.Unit{Dir: folder, Delivery: t.Delivery}, s, t.Name, objects
+	parent.holder = cmp.Or(t.Holder, t.Name)
 	if i := slices.IndexFunc(t.New.Observations, isHeld); i >= 0 && t.Delivery.Held {
 		parent.hold = &t.New.Observations[i]
 	}

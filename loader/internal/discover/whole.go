@@ -25,8 +25,8 @@ func IsRoot(tree *files.Tree) bool {
 	return (&kustomize.Index{Tree: tree, Cache: &kustomize.Cache{}}).Kustomization(".") != nil || helm.IsChart(tree, ".")
 }
 
-// CompareWholes returns the target that two sides make, and those that follow from it. The old side may be nil.
-func CompareWholes(ctx context.Context, name string, before *Whole, after Whole, settings Settings) []Target {
+// CompareWholes returns the target that two sides make, with those that follow from it, and the rest. The old side may be nil.
+func CompareWholes(ctx context.Context, name string, before *Whole, after Whole, settings Settings) ([]Target, *Rest) {
 	c := newComparison(ctx, cmp.Or(cmp.Or(before, &Whole{}).Tree, files.Empty()), cmp.Or(after.Tree, files.Empty()), settings)
 	c.isWhole = true
 	var olds []*candidate
@@ -48,7 +48,9 @@ func CompareWholes(ctx context.Context, name string, before *Whole, after Whole,
 		whole := &targets[0]
 		whole.Folder, whole.Gaps, whole.Cluster, whole.Definition = name, after.Given.Gaps, after.Given.Cluster, after.Given.Definition
 	}
-	return c.withFollowed(slices.Concat(targets, c.newFollower(nil).follow(targets)))
+	targets = c.withFollowed(slices.Concat(targets, c.newFollower(nil).follow(targets)))
+	c.observeUnmatched(targets)
+	return targets, c.restOf(targets)
 }
 
 func (w Whole) candidates(s *side) []*candidate {

@@ -45,6 +45,9 @@ func (h helmRelease) postRender(setting render.Setting, result render.Result) re
 			Spec:   types.Kustomization{Patches: renderer.Kustomize.Patches, Images: renderer.Kustomize.Images},
 			Locate: render.Below(h.object, tree.Path("spec", "postRenderers").Item(i).Field("kustomize")),
 		})
+		if len(result.Omissions) == 0 {
+			result.Entries = append(slices.Clip(result.Entries), patched.Entries...)
+		}
 		if patched.Failed {
 			fault := patched.Faults[0]
 			fault.Message, fault.Fix = "the post-renderer fails: "+fault.Message, "fit the patch to what the chart gives"

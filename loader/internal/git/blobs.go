@@ -15,7 +15,7 @@ import (
 var errMissingObject = errors.New("git lacks the content of a file in one of the revisions, and kdiff does not fetch; " +
 	"in a partial clone, run git diff on the two revisions first, or clone without --filter")
 
-// blobs reads each object once, through one git process that starts when it is first needed.
+// blobs reads each object once, through one git process that starts when it is needed, and again after close.
 type blobs struct {
 	command func() *exec.Cmd
 
@@ -50,7 +50,6 @@ func (b *blobs) fetch(ids []string) {
 	defer b.mutex.Unlock()
 	if b.known == nil {
 		b.known = map[string]blob{}
-		b.err = b.start()
 	}
 	var wanted []string
 	for _, id := range ids {
@@ -58,6 +57,9 @@ func (b *blobs) fetch(ids []string) {
 			b.known[id] = blob{err: errMissingObject}
 			wanted = append(wanted, id)
 		}
+	}
+	if b.process == nil && b.err == nil && len(wanted) > 0 {
+		b.err = b.start()
 	}
 	if b.err != nil || len(wanted) == 0 {
 		return

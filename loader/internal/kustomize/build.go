@@ -111,6 +111,7 @@ func (p *plan) build() render.Result {
 	}
 	result := render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
 	result.AddRemarks(p.remarks)
+	result.Entries = append(result.Entries, sync.OnceValue(func() []render.Entry { return p.entries(root, objects) }))
 	return result
 }
 

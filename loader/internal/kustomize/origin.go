@@ -22,12 +22,13 @@ type origin struct {
 }
 
 // origins lists the objects of a layer as it passes them on.
-func (p *plan) origins(l *layer) []origin { return p.accumulate(l, nil) }
+func (p *plan) origins(l *layer) []origin { return p.accumulate(l, nil, func(*layer, []origin) {}) }
 
 // accumulate follows kustomize's order. A component acts on what its parent has gathered so far.
-func (p *plan) accumulate(l *layer, gathered []origin) []origin {
+// It visits each layer with the objects that its steps meet.
+func (p *plan) accumulate(l *layer, gathered []origin, visit func(*layer, []origin)) []origin {
 	for _, base := range l.bases {
-		gathered = append(gathered, p.accumulate(base, nil)...)
+		gathered = append(gathered, p.accumulate(base, nil, visit)...)
 	}
 	for _, object := range l.objects {
 		gathered = append(gathered, origin{kind: object.Kind, names: []string{object.Name}, namespaces: []string{object.Namespace}, object: object})
@@ -38,7 +39,7 @@ func (p *plan) accumulate(l *layer, gathered []origin) []origin {
 		}
 	}
 	for _, component := range l.components {
-		gathered = p.accumulate(component, gathered)
+		gathered = p.accumulate(component, gathered, visit)
 	}
 	for i := range gathered {
 		o := &gathered[i]
@@ -46,6 +47,7 @@ func (p *plan) accumulate(l *layer, gathered []origin) []origin {
 		o.names = append(o.names, l.spec.NamePrefix+o.name()+l.spec.NameSuffix)
 		o.namespaces = append(o.namespaces, cmp.Or(l.spec.Namespace, o.namespace()))
 	}
+	visit(l, gathered)
 	return gathered
 }
 

@@ -74,11 +74,16 @@ func (patch patch) mayApply(o origin) bool {
 }
 
 func selects(selector *types.Selector, o origin) bool {
-	matches := func(pattern string, texts ...string) bool {
-		expression, err := regexp.Compile("^(?:" + pattern + ")$")
-		return pattern == "" || err == nil && slices.ContainsFunc(texts, expression.MatchString)
+	return matchesAny(selector.Kind, o.kind) && matchesAny(selector.Name, o.names...)
+}
+
+// matchesAny reads a field of a selector, which is a regular expression, and matches everything if it is empty.
+func matchesAny(pattern string, texts ...string) bool {
+	if pattern == regexp.QuoteMeta(pattern) {
+		return pattern == "" || slices.Contains(texts, pattern)
 	}
-	return matches(selector.Kind, o.kind) && matches(selector.Name, o.names...)
+	expression, err := regexp.Compile("^(?:" + pattern + ")$")
+	return err == nil && slices.ContainsFunc(texts, expression.MatchString)
 }
 
 // writes returns what a patch sets at a path of the rendered object, the last operation first.

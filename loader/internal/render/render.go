@@ -34,6 +34,8 @@ type Result struct {
 	Parts []string
 	// Releases are the charts that were rendered.
 	Releases []*Release
+	// Entries list, for each build that went into it, the entries of the kustomizations.
+	Entries []func() []Entry `json:"-"`
 	// Removal gives the line for which an object of the old side is gone. It may be nil.
 	Removal func(*manifest.Object) (manifest.Location, bool) `json:"-"`
 }
@@ -77,6 +79,7 @@ func (r *Result) AddRemarks(other Result) {
 	r.Hidden = append(r.Hidden, other.Hidden...)
 	r.Parts = append(r.Parts, other.Parts...)
 	r.Releases = append(r.Releases, other.Releases...)
+	r.Entries = append(r.Entries, other.Entries...)
 }
 
 // Observing returns r with one more sentence about it.

@@ -32,6 +32,7 @@ type Config struct {
 	Clusters    []Cluster                        `yaml:"clusters"`
 	Flux        Flux                             `yaml:"flux"`
 	Pull        Pull                             `yaml:"pull"`
+	Operators   Operators                        `yaml:"operators"`
 	Targets     []Target                         `yaml:"targets"`
 	Rules       map[Checked[Rule]]Checked[Level] `yaml:"rules"`
 	Ignore      []Field                          `yaml:"ignore"`
@@ -68,6 +69,14 @@ type Cluster struct {
 type Flux struct {
 	Version      Checked[FluxVersion] `yaml:"version"`
 	FeatureGates map[string]bool      `yaml:"featureGates"`
+}
+
+// Operators adds to what kdiff knows of operators, and takes away from it.
+type Operators struct {
+	// Packs are files.
+	Packs []string `yaml:"packs"`
+	// Disable names packs, and facts as PACK/ID.
+	Disable []string `yaml:"disable"`
 }
 
 // Pull limits where kdiff pull goes.
@@ -126,6 +135,7 @@ func (c *Config) ClusterOf(names ...string) (cluster string) {
 
 // Tune adds what the file says about rules and fields to the options of an analysis.
 func (c *Config) Tune(options *analyze.Options) {
+	options.DisabledFacts = c.Operators.Disable
 	options.Severities = map[analyze.RuleID]analyze.Severity{}
 	for rule, level := range c.Rules {
 		options.Severities[analyze.RuleID(rule.Value)] = analyze.Severity(level.Value)

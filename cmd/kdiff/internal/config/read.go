@@ -7,10 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kdiff/kdiff/internal/yamlerror"
 )
 
 // Find returns the nearest config file at or above a folder and within its repository, or "".
@@ -28,8 +29,8 @@ func Find(start string) string {
 	return ""
 }
 
-// Load reads a config file. Its errors name the file and the line.
-func Load(name string) (*Config, error) {
+// Read reads the config file, or a pack that it names.
+func Read(name string) ([]byte, error) {
 	const mostBytes = 4 << 20
 	file, err := os.Open(name)
 	if err != nil {
@@ -37,15 +38,21 @@ func Load(name string) (*Config, error) {
 	}
 	defer file.Close() //nolint:errcheck // The file is only read.
 	data, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
-	if err != nil {
-		return nil, err
-	}
 	if len(data) > mostBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a config file", name, mostBytes>>20)
 	}
+	return data, err
+}
+
+// Load reads a config file. Its errors name the file and the line.
+func Load(name string) (*Config, error) {
+	data, err := Read(name)
+	if err != nil {
+		return nil, err
+	}
 	c, err := parse(data)
 	if err != nil {
-		return nil, errors.New(reword(name, err))
+		return nil, errors.New(yamlerror.Reword(name, err))
 	}
 	c.Dir, err = filepath.Abs(filepath.Dir(name))
 	return c, err
@@ -113,37 +120,4 @@ func (c *Config) checkEntries() error {
 		require(a.Fingerprint.Value != "" && strings.TrimSpace(a.Reason) != "", "accept", i, a.Fingerprint.Line, "a fingerprint and a reason")
 	}
 	return errors.Join(faults...)
-}
-
-var (
-	unknownKey = regexp.MustCompile(`field (.*) not found in type \S+`)
-	wrongShape = regexp.MustCompile(`cannot unmarshal .* into (\S+).*`)
-	linePrefix = regexp.MustCompile(`^line (\d+):`)
-)
-
-// reword puts the YAML library's errors in the user's terms, each as file:line: message.
-func reword(name string, err error) string {
-	var lines []string
-	for line := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n"), "\n") {
-		line = unknownKey.ReplaceAllString(strings.TrimSpace(line), `unknown key "$1"`)
-		line = wrongShape.ReplaceAllStringFunc(line, func(text string) string {
-			switch wanted := wrongShape.FindStringSubmatch(text)[1]; {
-			case strings.HasPrefix(wanted, "[]"):
-				return "a list belongs here"
-			case wanted == "int":
-				return "a number, without quotes, belongs here"
-			case wanted == "string":
-				return "a single value belongs here"
-			}
-			return "keys with values belong here"
-		})
-		line = strings.Replace(line, "found character that cannot start any token", "a tab, or another character that YAML does not allow here", 1)
-		if linePrefix.MatchString(line) {
-			lines = append(lines, name+linePrefix.ReplaceAllString(line, ":$1:"))
-		} else {
-			// The library names no line for the first.
-			lines = append(lines, name+":1: "+line)
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/internal/glob"
+	"github.com/kdiff/kdiff/internal/yamlerror"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -31,7 +32,7 @@ func (c *Checked[T]) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	if err := c.Set(text); err != nil {
-		return &yaml.TypeError{Errors: []string{fmt.Sprintf("line %d: %v", node.Line, err)}}
+		return yamlerror.At(node.Line, err)
 	}
 	c.Line = node.Line
 	return nil

@@ -1,0 +1,177 @@
+package operators
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
+)
+
+//go:embed packs/*.yaml
+var packFiles embed.FS
+
+// builtIn is a pack that comes with kdiff. It is parsed only once one of its groups occurs.
+type builtIn struct {
+	name string
+	text []byte
+	pack func() *Pack
+}
+
+var builtIns = sync.OnceValue(func() (all []builtIn) {
+	names, _ := fs.Glob(packFiles, "packs/*") //nolint:errcheck // The pattern is well formed.
+	for _, name := range names {
+		text, _ := packFiles.ReadFile(name) //nolint:errcheck // The file is part of the program.
+		all = append(all, builtIn{strings.TrimSuffix(path.Base(name), ".yaml"), text, sync.OnceValue(func() *Pack {
+			pack, err := decode(text)
+			if err != nil {
+				panic(fmt.Errorf("%s: %w", name, err))
+			}
+			return pack
+		})})
+	}
+	return all
+})
+
+// Catalog is the packs that are in force. It is safe for concurrent use.
+type Catalog struct {
+	own      []*Pack
+	disabled []string
+	kinds    parallel.Memo[schema.GroupKind, *Kind]
+	naming   parallel.Memo[schema.GroupKind, []*Kind]
+}
+
+// NewCatalog adds the user's packs to the built-in ones, and switches off the packs and facts that are named.
+func NewCatalog(own []*Pack, disabled []string) (*Catalog, error) {
+	for _, id := range disabled {
+		if !slices.ContainsFunc((&Catalog{own: own}).packs(""), func(p *Pack) bool { return p.has(id) }) {
+			return nil, fmt.Errorf("there is no pack or fact %q; kdiff explain KIND lists those of a kind", id)
+		}
+	}
+	return &Catalog{own: own, disabled: disabled}, nil
+}
+
+func (p *Pack) has(id string) bool {
+	return id == p.Name || slices.ContainsFunc(p.Entries, func(e Entry) bool {
+		return slices.ContainsFunc(e.all(), func(f anyFact) bool { return f.common().FullID() == id })
+	})
+}
+
+// packs leaves out the built-in ones that lack a text.
+func (c *Catalog) packs(text string) (packs []*Pack) {
+	for _, b := range builtIns() {
+		if bytes.Contains(b.text, []byte(text)) && !slices.ContainsFunc(c.own, func(p *Pack) bool { return p.Name == b.name }) {
+			packs = append(packs, b.pack())
+		}
+	}
+	return lists.Filter(append(packs, c.own...), func(p *Pack) bool { return !slices.Contains(c.disabled, p.Name) })
+}
+
+// Kind is all that the packs say of one kind.
+type Kind struct {
+	schema.GroupKind
+	Facts
+	Packs         []*Pack
+	ClusterScoped bool
+
+	catalog     *Catalog
+	podTemplate FieldPath
+	defaults    Expressions
+	variables   map[string]*Expression
+}
+
+// Kind returns nil for a kind that no pack knows.
+func (c *Catalog) Kind(kind schema.GroupKind) *Kind {
+	return c.kinds.Get(kind, func() *Kind {
+		k := &Kind{GroupKind: kind, catalog: c, variables: map[string]*Expression{}}
+		for _, pack := range c.packs("group: " + cmp.Or(kind.Group, `""`)) {
+			for _, entry := range pack.Entries {
+				if entry.Group == kind.Group && slices.ContainsFunc(entry.Kinds, func(name Text) bool { return name.Value == kind.Kind }) {
+					k.add(pack, entry)
+				}
+			}
+		}
+		if len(k.Packs) == 0 {
+			return nil
+		}
+		return k
+	})
+}
+
+func (k *Kind) add(pack *Pack, e Entry) {
+	k.Packs, k.ClusterScoped, k.defaults = lists.Distinct(append(k.Packs, pack)), k.ClusterScoped || e.ClusterScoped, append(k.defaults, e.Defaults...)
+	if e.PodTemplate.Value != "" {
+		k.podTemplate = e.PodTemplate
+	}
+	for _, variable := range e.Variables {
+		k.variables[variablePrefix+variable.name.Value] = variable.value
+	}
+	off := k.catalog.disabled
+	k.Edits, k.States, k.OnDelete = enabled(k.Edits, e.Edits, off), enabled(k.States, e.States, off), enabled(k.OnDelete, e.OnDelete, off)
+	k.Provides, k.Refers, k.Selects = enabled(k.Provides, e.Provides, off), enabled(k.Refers, e.Refers, off), enabled(k.Selects, e.Selects, off)
+}
+
+func enabled[T anyFact](known, more []T, disabled []string) []T {
+	return append(known, lists.Filter(more, func(fact T) bool { return !slices.Contains(disabled, fact.common().FullID()) })...)
+}
+
+// All returns every kind that a pack knows.
+func (c *Catalog) All() (kinds []*Kind) {
+	for _, pack := range c.packs("") {
+		for _, entry := range pack.Entries {
+			kinds = append(kinds, lists.Map(entry.Kinds, func(name Text) *Kind { return c.Kind(schema.GroupKind{Group: entry.Group, Kind: name.Value}) })...)
+		}
+	}
+	return lists.Distinct(kinds)
+}
+
+// madeUp returns the kinds of the objects that a resource may provide or refer to without writing out their names.
+func (k *Kind) madeUp() (kinds []string) {
+	joins := func(e *Expression) bool {
+		return e != nil && (strings.Contains(e.Value, "+") || strings.HasPrefix(e.Value, "'"))
+	}
+	for _, fact := range k.Provides {
+		if joins(fact.Name) {
+			kinds = append(kinds, fact.Kind)
+		}
+	}
+	for _, fact := range k.Refers {
+		hasDefault := slices.ContainsFunc(k.defaults, func(d namedExpression) bool { return d.name.Value == fact.At[0].Value && joins(d.value) })
+		if joins(fact.Name) || hasDefault {
+			kinds = append(kinds, fact.Kind)
+		}
+	}
+	return kinds
+}
+
+// MakesUpNames reports whether a resource may name an object without writing the name out.
+func (k *Kind) MakesUpNames() bool { return len(k.madeUp()) > 0 }
+
+// Naming returns the kinds that may name an object of some kind without writing the name out.
+func (c *Catalog) Naming(named schema.GroupKind) []*Kind {
+	return c.naming.Get(named, func() []*Kind {
+		return lists.Filter(c.All(), func(k *Kind) bool { return slices.Contains(k.madeUp(), named.String()) })
+	})
+}
+
+// Selecting returns the kinds that select objects of some kind.
+func (c *Catalog) Selecting(selected schema.GroupKind) []*Kind {
+	return lists.Filter(c.All(), func(k *Kind) bool {
+		return slices.ContainsFunc(k.Selects, func(fact *Selection) bool { return fact.Kind == selected.String() })
+	})
+}
+
+// MakesPods reports whether the packs show that a resource runs pods.
+func (k *Kind) MakesPods() bool {
+	return k.podTemplate.Value != "" || slices.ContainsFunc(k.Provides, func(p *Provision) bool { return p.Kind == kube.Pod.Kind })
+}

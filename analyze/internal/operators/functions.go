@@ -1,0 +1,95 @@
+package operators
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common"
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/ext"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kdiff/kdiff/internal/tree"
+)
+
+var environment = sync.OnceValue(func() *cel.Env {
+	options := []cel.EnvOption{
+		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(), ext.Lists(), ext.Sets(), ext.Bindings(), ext.TwoVarComprehensions(),
+		onText("quantity", quantity), onText("version", version), onText("major", major), onText("tag", tag),
+		cel.Macros(cel.GlobalMacro("annotation", 1, func(f cel.MacroExprFactory, _ ast.Expr, args []ast.Expr) (ast.Expr, *common.Error) {
+			return f.NewCall("@annotation", f.NewIdent("object"), args[0]), nil
+		})),
+		cel.Function("@annotation", cel.Overload("annotation", []*cel.Type{cel.DynType, cel.DynType}, cel.StringType, cel.BinaryBinding(func(object, key ref.Val) ref.Val {
+			return types.String(tree.String(object.Value(), "metadata", "annotations", asText(key.Value())))
+		}))),
+	}
+	for _, name := range []string{"object", "oldObject", "self", "oldSelf", "others", "name", "ns", "rolls"} {
+		options = append(options, cel.Variable(name, cel.DynType))
+	}
+	env, err := cel.NewEnv(options...)
+	if err != nil {
+		panic(err)
+	}
+	return env
+})
+
+// onText declares a function of a string or a number.
+func onText(name string, function func(string) ref.Val) cel.EnvOption {
+	return cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(func(value ref.Val) ref.Val {
+		if value == types.NullValue {
+			return types.WrapErr(errAbsent)
+		}
+		return function(asText(value.Value()))
+	})))
+}
+
+// These errors leave the value out, since it may be a secret.
+var (
+	errNoQuantity = errors.New("a value is not a quantity")
+	errNoVersion  = errors.New("a version is not a number")
+)
+
+func quantity(text string) ref.Val {
+	amount, err := resource.ParseQuantity(text)
+	if err != nil {
+		return types.WrapErr(errNoQuantity)
+	}
+	return types.Double(amount.AsFloat64Slow())
+}
+
+var versionNumbers = regexp.MustCompile(`^v?(\d{1,6})(?:\.(\d{1,6}))?(?:\.(\d{1,6}))?(?:\D|$)`)
+
+// versionBase leaves room for each of a version's three numbers.
+const versionBase = 1_000_000
+
+func version(text string) ref.Val {
+	match := versionNumbers.FindStringSubmatch(text)
+	if match == nil {
+		return types.WrapErr(errNoVersion)
+	}
+	var ordinal types.Int
+	for _, digits := range match[1:] {
+		number, _ := strconv.Atoi(digits) //nolint:errcheck // A number that is left out is zero.
+		ordinal = ordinal*versionBase + types.Int(number)
+	}
+	return ordinal
+}
+
+func major(text string) ref.Val {
+	if ordinal, isVersion := version(text).(types.Int); isVersion {
+		return ordinal / versionBase / versionBase
+	}
+	return version(text)
+}
+
+func tag(image string) ref.Val {
+	image, _, _ = strings.Cut(image, "@")
+	_, found, _ := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
+	return types.String(found)
+}

@@ -1,0 +1,107 @@
+package discover
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/kustomize"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
+
+// spelling is a word in a file. A piece may be joined to others with dashes.
+type spelling struct {
+	file, word string
+	isPiece    bool
+}
+
+// escapes stands for any word, in a file whose YAML may spell one without its letters.
+const escapes = ""
+
+var (
+	wordEscape = document.Pattern(`\\(?:x|u00|U000000)(?:2[d-fD-F]|3[0-9]|[4-7][0-9a-fA-F])`)
+	// composers are the fields with which a kustomization makes up names.
+	composers = []string{"namePrefix", "nameSuffix", "delimiter", "vars", "transformers"}
+)
+
+// mayAnswer reports whether a unit's own text allows it to hold what any query asks for.
+func (r *Rest) mayAnswer(m *candidate, queries []manifest.Query) bool {
+	texts := lists.Map(m.madeFrom(), func(object *manifest.Object) []byte { return slices.Concat(object.Text, []byte(" "+object.Namespace)) })
+	inFiles := func(names []string, word string, isPiece bool) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return r.isSpelt(spelling{name, word, isPiece}) })
+	}
+	known := map[spelling]bool{}
+	spells := func(word string, isPiece bool) bool {
+		key := spelling{word: word, isPiece: isPiece}
+		if _, isKnown := known[key]; !isKnown {
+			known[key] = word == "" || slices.ContainsFunc(texts, func(text []byte) bool { return hasWord(text, word, isPiece) }) ||
+				inFiles(m.Inputs, word, isPiece) || inFiles(m.Inputs, escapes, false)
+		}
+		return known[key]
+	}
+	isOpaque := m.HasCharts || m.Dir == "" || inFiles(m.Inputs, kube.FluxHelmRelease.Kind, false) ||
+		slices.ContainsFunc(m.Inputs, func(name string) bool { return strings.HasSuffix(name, "sonnet") })
+	composes := isOpaque || m.Delivery.Substitutes || slices.ContainsFunc(composers, func(field string) bool {
+		return inFiles(lists.Filter(m.Inputs, kustomize.IsKustomization), field, false) || slices.ContainsFunc(texts, func(text []byte) bool { return hasWord(text, field, false) })
+	})
+	spellsName := func(name string) bool {
+		if !composes {
+			return spells(name, false)
+		}
+		// A prefix need not end in a dash, but nearly always does.
+		pieces := strings.FieldsFunc(kube.WithoutHash(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return !slices.ContainsFunc(pieces, func(piece string) bool { return !spells(piece, true) })
+	}
+	// Only what is applied by hand can leave its namespace unsaid.
+	usesDefault := m.definition == nil || m.definition.Object.Namespace == ""
+	return slices.ContainsFunc(queries, func(q manifest.Query) bool {
+		if (!usesDefault || q.Namespace != cmp.Or(r.Helm.Namespace, "default")) && !spellsName(q.Namespace) {
+			return false
+		}
+		return q.InCharts && isOpaque || !slices.ContainsFunc(q.Words, func(word string) bool { return !spells(word, false) }) && spellsName(kube.WithoutHash(q.Name))
+	})
+}
+
+func (r *Rest) isSpelt(s spelling) bool {
+	return r.spelt.Get(s, func() bool {
+		text := r.after.textOf(s.file)
+		if s.word == escapes {
+			return files.HasManifestExtension(s.file) && (bytes.Contains(text, []byte("!!binary")) || hasEscape(text))
+		}
+		return hasWord(text, s.word, s.isPiece)
+	})
+}
+
+// hasEscape tries the pattern only at each backslash, which is far quicker in a large file.
+func hasEscape(text []byte) bool {
+	const longest = len(`\U00000041`)
+	for i := bytes.IndexByte(text, '\\'); i >= 0; i = bytes.IndexByte(text, '\\') {
+		if bytes.ContainsAny(text[i:min(i+2, len(text))], "xuU") && wordEscape().Match(text[i:min(i+longest, len(text))]) {
+			return true
+		}
+		text = text[i+1:]
+	}
+	return false
+}
+
+func hasWord(text []byte, word string, isPiece bool) bool {
+	continues := func(i int) bool {
+		return i >= 0 && i < len(text) && (unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])) || !isPiece && text[i] == '-')
+	}
+	for start := 0; ; start++ {
+		i := bytes.Index(text[start:], []byte(word))
+		if i < 0 {
+			return false
+		}
+		// In JSON, a line of an embedded file follows \n.
+		if start += i; (!continues(start-1) || start > 1 && text[start-2] == '\\') && !continues(start+len(word)) {
+			return true
+		}
+	}
+}

@@ -1,0 +1,24 @@
+package manifest
+
+// Rest is the part of a repository that a change leaves alone. It is rendered only when it is searched.
+// It is safe for concurrent use.
+type Rest interface {
+	// Outline gives the Name, Folder and Cluster of each target that is not in the Change.
+	Outline() []Target
+	// Search looks through the named targets, which may be in the Change or not, and through the releases in
+	// them. It returns the unchanged ones that may hold what any query asks for, with their objects as New.
+	// A target is the same pointer in every call.
+	Search(names []string, queries []Query) []*Target
+}
+
+// Query describes objects by what their manifests have to say.
+type Query struct {
+	// Namespace, unless it is empty, is one that the object is in or names.
+	Namespace string
+	// Words are written out as they are, as the key of a label is.
+	Words []string
+	// Name may be put together from pieces, by a prefix, a variable or a template.
+	Name string
+	// InCharts also takes every chart and remote base that is given the Namespace, whatever else it is told.
+	InCharts bool
+}

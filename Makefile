@@ -33,9 +33,9 @@ fuzz:
 		done; \
 	done
 
-# Needs etcd, kube-apiserver, kubectl and helm on PATH, and Linux's network namespaces.
+# Needs etcd, kube-apiserver, kube-controller-manager, kubectl and helm on PATH, and Linux's network namespaces.
 conformance: build
-	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits
+	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits ./pods
 
 # Needs pre-commit and kubectl on PATH.
 install-test:

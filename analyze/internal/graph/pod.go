@@ -30,7 +30,11 @@ func (n *Node) readPod(path manifest.Path, spec *corev1.PodSpec) {
 	subPaths := map[string][]string{}
 	readContainers := func(field string, containers []corev1.Container) {
 		for i := range containers {
-			n.readContainer(item(path.Field(field), i, containers[i].Name), &containers[i])
+			at := item(path.Field(field), i, containers[i].Name)
+			// An init container serves no port, unless it is a sidecar.
+			if n.readContainer(at, &containers[i]); field == "containers" || containers[i].RestartPolicy != nil {
+				n.readPorts(at, &containers[i])
+			}
 			for _, mount := range containers[i].VolumeMounts {
 				if mount.SubPath != "" {
 					subPaths[mount.Name] = append(subPaths[mount.Name], mount.SubPath)
@@ -56,7 +60,6 @@ var (
 )
 
 func (n *Node) readContainer(path manifest.Path, container *corev1.Container) {
-	n.readPorts(path, container)
 	for i, variable := range container.Env {
 		if variable.ValueFrom == nil {
 			continue

@@ -89,11 +89,12 @@ func (t *Terms) SpeltIn(text []byte) bool {
 	}
 	eachWord(text, func(word []byte) {
 		note(word)
-		// A name may stand in a host, or after its namespace.
-		for start, i := 0, 0; i <= len(word); i++ {
-			if i == len(word) && start > 0 || i < len(word) && (word[i] == '.' || word[i] == '/') {
-				note(word[start:i])
-				start = i + 1
+		// A name may stand in a host or after its namespace, and a group before its version.
+		for _, separator := range []byte{'.', '/'} {
+			for rest := word; bytes.IndexByte(word, separator) >= 0 && len(rest) > 0; {
+				var piece []byte
+				piece, rest, _ = bytes.Cut(rest, []byte{separator})
+				note(piece)
 			}
 		}
 	})

@@ -95,7 +95,7 @@ func writtenDifferences(e *Edit) []diff.Difference {
 	})
 }
 
-// isSameTo reports whether a kind's controller takes the two values for one. That of Deployments compares quantities by amount.
+// isSameTo reports whether a kind's controller takes the two values for one. Only that of StatefulSets minds how a quantity is spelt.
 func (c Change) isSameTo(kind schema.GroupKind) bool {
-	return kind == kube.Deployment && kinds.SameAmount(c.Path, c.Old, c.New)
+	return kind != kube.StatefulSet && kinds.SameAmount(c.Path, c.Old, c.New)
 }

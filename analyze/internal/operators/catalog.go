@@ -138,7 +138,8 @@ func (c *Catalog) All() (kinds []*Kind) {
 // madeUp returns the kinds of the objects that a resource may provide or refer to without writing out their names.
 func (k *Kind) madeUp() (kinds []string) {
 	joins := func(e *Expression) bool {
-		return e != nil && (strings.Contains(e.Value, "+") || strings.HasPrefix(e.Value, "'"))
+		e = cmp.Or(k.variables[e.String()], e)
+		return strings.Contains(e.String(), "+") || strings.HasPrefix(e.String(), "'")
 	}
 	for _, fact := range k.Provides {
 		if joins(fact.Name) {

@@ -73,7 +73,8 @@ func (k *Kind) Judge(e Edit) (effects []Effect) {
 			return e.Before == nil || had.Outcome == "" || !had.Covers(field.Path) || fact.Outcome == Ignored && !tree.Equal(field.Old, field.New)
 		})
 		if effect := k.try(fact, e, now, fields); effect.Outcome == fact.Outcome {
-			effect.IsState, effects = true, append(effects, effect)
+			effect.IsState = true
+			effects = append(effects, effect)
 		}
 	}
 	now.oldObject = was.object
@@ -113,8 +114,9 @@ func (p FieldPaths) find(object tree.Value) (paths []manifest.Path) {
 
 func (b *Behaviour) differences(before, after tree.Value) (fields []diff.Difference) {
 	for _, at := range b.At {
+		isAnyKey := strings.HasSuffix(at.Value, ".*")
 		for _, path := range at.FindInEither(before, after) {
-			if was, now := tree.Lookup(before, path), tree.Lookup(after, path); differs(path, was, now) {
+			if was, now := tree.Lookup(before, path), tree.Lookup(after, path); differs(path, was, now) || isAnyKey && (was == nil) != (now == nil) {
 				fields = append(fields, diff.Difference{Path: path, Old: was, New: now})
 			}
 		}

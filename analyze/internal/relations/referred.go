@@ -37,6 +37,13 @@ func (s *search) wantReferrers(edited []nodePair) *referring {
 		if now != nil && now.Provision != nil && was == nil && (now.Provision.Exclusive || now.Provision.StallsOn != nil) {
 			s.wantUsers(now.ID, false)
 		}
+		if now != nil && now.GroupKind == kube.Namespace && !maps.Equal(orEmpty(was).Labels, now.Labels) {
+			r.relabelled[now.Name] = true
+			for _, word := range []string{"parentRefs", "ClusterSecretStore"} {
+				r.terms.Add(word)
+				r.queries = append(r.queries, manifest.Query{Namespace: now.Name, Words: []string{word}, InCharts: was != nil})
+			}
+		}
 		if was != nil {
 			r.wantReferrersOf(pair)
 		}
@@ -54,14 +61,6 @@ func (r *referring) wantReferrersOf(pair nodePair) {
 		r.grantsIn[was.Namespace] = true
 		r.terms.Add(was.Group, was.Namespace)
 		r.queries = append(r.queries, manifest.Query{Namespace: was.Namespace, Words: []string{was.Group}}, manifest.Query{Namespace: was.Namespace, Name: "route"})
-		return
-	case was.GroupKind == kube.Namespace:
-		if r.relabelled[was.Name] = now != nil && !maps.Equal(was.Labels, now.Labels); r.relabelled[was.Name] {
-			for _, word := range []string{"parentRefs", "ClusterSecretStore"} {
-				r.terms.Add(word)
-				r.queries = append(r.queries, manifest.Query{Namespace: was.Name, Words: []string{word}, InCharts: true})
-			}
-		}
 		return
 	case release.BuiltInGroup(was.Group) && !graph.CanBeNamed(was.GroupKind) || was.GroupKind == kube.Pod:
 		return

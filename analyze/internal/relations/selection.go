@@ -45,7 +45,15 @@ func Describe(nodes []*graph.Node) string {
 
 func (r *Relations) addSelections(owner *graph.Node) {
 	old := orEmpty(r.Previous(owner)).Selectors
-	for _, selector := range owner.Selectors {
+	selectors := slices.Clone(owner.Selectors)
+	for _, was := range old {
+		// An operator's selector that is taken out selects nothing, and no label has an empty key.
+		if was.Role == graph.Managed && was.Class != graph.Pods && !slices.ContainsFunc(owner.Selectors, func(s graph.Selector) bool { return s.Path.HasPrefix(was.Path) }) {
+			was.Labels = labels.SelectorFromValidatedSet(labels.Set{"": ""})
+			selectors = append(selectors, was)
+		}
+	}
+	for _, selector := range selectors {
 		s := Selection{Owner: owner, Selector: selector, Now: r.After.Select(selector)}
 		index := slices.IndexFunc(old, selector.Equal)
 		if s.Same = index >= 0; !s.Same {

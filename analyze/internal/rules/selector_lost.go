@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/kdiff/kdiff/analyze/internal/graph"
 	"github.com/kdiff/kdiff/analyze/internal/model"
@@ -35,7 +37,7 @@ func checkLost(p *Pass) {
 		first := group[0]
 		f, selectors := aboutSelector(r, first.Selection, first.Cause), phrase.Series(lists.Map(group, relations.Loss.Title))
 		for _, loss := range group {
-			f.seeAlso(r.At(loss.Owner, loss.Path), "%s selects %s", loss.Title(), loss.Labels)
+			f.seeAlso(r.At(loss.Owner, loss.Path), "%s selects %s", loss.Title(), cmp.Or(strings.TrimPrefix(loss.Labels.String(), "="), "nothing"))
 		}
 		advice := "keep the label, or change the selector in the same step"
 		switch was := first.Was[0]; {

@@ -71,19 +71,22 @@ kinds:
         at: ["spec.nodeSets[*].volumeClaimTemplates"]
         when: >-
           self != null && oldSelf != null && cel.bind(sides, [self, oldSelf].map(claims, claims.map(c,
-          [c.?metadata.orValue({}), c.spec.transformMap(k, v, k != 'resources', v)])), sides[0] != sides[1])
+          [c.?metadata.orValue({}), c.spec.transformMap(k, v, k != 'resources', v)])), sides[0] != sides[1]) &&
+          !others.exists(a, a.spec.elasticsearchRef.name == name)
         outcome: refused
         because: nothing but the size of a claim template can change
         fix: rename the node set too, so that its data moves to new claims
-        assumes: no ElasticsearchAutoscaler manages the cluster
+        beside: ElasticsearchAutoscaler.autoscaling.k8s.elastic.co
         source: volume_validation.go
       - id: claims-shrink
         at: ["spec.nodeSets[*].volumeClaimTemplates[*].spec.resources.requests.storage"]
-        when: self != null && oldSelf != null && quantity(self) < quantity(oldSelf)
+        when: >-
+          self != null && oldSelf != null && quantity(self) < quantity(oldSelf) &&
+          !others.exists(a, a.spec.elasticsearchRef.name == name)
         outcome: refused
         because: a claim can only grow
         fix: rename the node set too, so that its data moves to new claims
-        assumes: no ElasticsearchAutoscaler manages the cluster
+        beside: ElasticsearchAutoscaler.autoscaling.k8s.elastic.co
         source: volume_validation.go
 
       - {id: image, at: [spec.version, spec.image], outcome: rolls, source: nodespec/podspec.go}

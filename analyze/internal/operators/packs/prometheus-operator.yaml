@@ -248,7 +248,7 @@ kinds:
     refers:
       - {id: account, at: spec.serviceAccountName, kind: ServiceAccount, name: self, source: statefulset.go}
       - {id: priority-class, at: spec.priorityClassName, kind: PriorityClass.scheduling.k8s.io, name: self, source: statefulset.go}
-      - {id: governing-service, at: spec.serviceName, kind: Service, name: self, source: operator.go}
+      - {id: governing-service, at: spec.serviceName, when: "!self.endsWith('-operated')", kind: Service, name: self, source: operator.go}
       - {id: secrets, at: "spec.secrets[*]", kind: Secret, name: self, source: statefulset.go}
       - {id: config-maps, at: "spec.configMaps[*]", kind: ConfigMap, name: self, source: statefulset.go}
       - {id: pull-secrets, at: "spec.imagePullSecrets[*]", kind: Secret, name: self.name, source: statefulset.go}

@@ -447,7 +447,7 @@ kinds:
         outcome: stalls
         because: the operator needs Cruise Control to change how many copies a topic has
         fix: set spec.cruiseControl on the Kafka, or reassign the partitions with Kafka's own tools first
-        assumes: the Kafka has no Cruise Control
+        assumes: no Kafka out of sight has Cruise Control
         source: BatchingTopicController.java
       - id: topic-unmanaged
         at: [spec]

@@ -224,6 +224,7 @@ kinds:
         source: connection_pooler.go
       - id: credentials
         at: spec.rolesWithSecrets[*]
+        lingers: true
         kind: Secret
         name: self.replace('_', '-') + '.' + name + '.credentials.postgresql.acid.zalan.do'
         keys: "['username', 'password']"
@@ -231,6 +232,7 @@ kinds:
         source: cluster/util.go, k8sres.go
       - id: credentials-elsewhere
         at: spec.rolesWithSecrets[*]
+        lingers: true
         when: self.contains('.') && self.split('.')[0] != ns
         kind: Secret
         name: self.replace('_', '-') + '.' + name + '.credentials.postgresql.acid.zalan.do'

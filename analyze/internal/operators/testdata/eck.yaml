@@ -119,3 +119,20 @@
     - {about: Kibana's version falls, new: {spec: {version: 8.14.0}}, rules: [immutable-field]}
     - {about: Kibana's version rises, new: {spec: {version: 8.16.0}}, rules: [rollout, "rollout-downtime:note"]}
     - {about: Kibana gets a setting, new: {spec: {config: {telemetry.optIn: false}}}, rules: [rollout]}
+
+- objects: |
+    apiVersion: elasticsearch.k8s.elastic.co/v1
+    kind: Elasticsearch
+    metadata: {name: logs}
+    spec:
+      version: 8.18.0
+      nodeSets: [{name: main, count: 3, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {resources: {requests: {storage: 9Gi}}}}]}]
+    ---
+    apiVersion: autoscaling.k8s.elastic.co/v1alpha1
+    kind: ElasticsearchAutoscaler
+    metadata: {name: logs}
+    spec: {elasticsearchRef: {name: logs}}
+  cases:
+    - about: an autoscaler decides the size
+      new: {spec: {nodeSets: [{name: main, count: 3, volumeClaimTemplates: [{metadata: {name: elasticsearch-data}, spec: {resources: {requests: {storage: 5Gi}}}}]}]}}
+      rules: []

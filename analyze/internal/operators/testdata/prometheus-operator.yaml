@@ -80,7 +80,7 @@
     apiVersion: v1
     kind: Secret
     metadata: {name: alertmanager-main}
-    stringData: {alertmanager.yaml: "route: {receiver: on-call}"}
+    data: {alertmanager.yaml: e30=}
     ---
     apiVersion: monitoring.coreos.com/v1
     kind: Alertmanager
@@ -93,7 +93,7 @@
     spec: {alertmanagerConfiguration: {name: base}}
   cases:
     - {about: the default Secret goes, new: absent, rules: [reference-broken]}
-    - {about: its key is renamed, new: {stringData: {alertmanager.yaml: null, alertmanager.yml: "route: {receiver: on-call}"}}, rules: [reference-broken]}
+    - {about: its key is renamed, new: {data: {alertmanager.yaml: null, alertmanager.yml: e30=}}, rules: [reference-broken]}
     - {about: an AlertmanagerConfig stands in for it, old: {metadata: {name: alertmanager-other}}, new: absent, rules: []}
 
 - objects: |
@@ -148,7 +148,7 @@
     apiVersion: v1
     kind: Secret
     metadata: {name: scrape}
-    stringData: {user: example-user, password: example-value}
+    data: {user: dXNlcg==, password: dmFsdWU=}
     ---
     apiVersion: monitoring.coreos.com/v1
     kind: ServiceMonitor
@@ -157,4 +157,4 @@
       selector: {matchLabels: {app: web}}
       endpoints: [{port: metrics, basicAuth: {username: {name: scrape, key: user}, password: {name: scrape, key: password}}}]
   cases:
-    - {about: a monitor loses its password, new: {stringData: {password: null}}, rules: [reference-broken]}
+    - {about: a monitor loses its password, new: {data: {password: null}}, rules: [reference-broken]}

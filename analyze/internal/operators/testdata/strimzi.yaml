@@ -167,3 +167,16 @@
     - {about: the Secret of a user goes, new: absent, rules: [reference-broken]}
     - {about: a certificate replaces the password, new: {spec: {authentication: {type: tls}}}, rules: [reference-broken]}
     - {about: a quota, new: {spec: {quotas: {producerByteRate: 1024}}}, rules: []}
+
+- objects: |
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaTopic
+    metadata: {name: orders, labels: {strimzi.io/cluster: events}}
+    spec: {partitions: 3, replicas: 2}
+    ---
+    apiVersion: kafka.strimzi.io/v1
+    kind: Kafka
+    metadata: {name: events}
+    spec: {kafka: {listeners: []}, cruiseControl: {}}
+  cases:
+    - {about: Cruise Control changes the copies, new: {spec: {replicas: 3}}, rules: []}

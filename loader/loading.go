@@ -166,7 +166,7 @@ func export(pairing render.Pairing, rendered *discover.Target) (manifest.Target,
 	target, problems := pairing.Pair(rendered.Old, rendered.New)
 	target.Name, target.Folder, target.Delivery = rendered.Name, cmp.Or(rendered.Folder, rendered.Name), rendered.Delivery
 	target.Cluster, target.Holder, target.Definition, target.Inputs = rendered.Cluster, rendered.Holder, rendered.Definition, rendered.Inputs
-	target.Followed, target.Ignores, target.Dependents = rendered.Followed, rendered.Ignores, rendered.Dependents
+	target.Followed, target.Ignores, target.Dependents, target.Doubt = rendered.Followed, rendered.Ignores, rendered.Dependents, rendered.Doubt
 	target.Gaps, target.Context = append(target.Gaps, rendered.Gaps...), append(target.Context, rendered.OutOfScope...)
 	return target, problems
 }

@@ -44,6 +44,8 @@ type Target struct {
 	Delivery Delivery
 	// Ignores gives the fields of an object that the definition tells its applier to leave alone. It may be nil.
 	Ignores func(*Object) []Path
+	// Doubt, if set, completes "unless", and says why Old may never have been applied.
+	Doubt string
 	// Dependents name the definitions that wait for this one, directly or not.
 	Dependents []string
 }

@@ -79,7 +79,7 @@ func (r *Relations) secondProvider(provided *graph.Node) Conflict {
 	for _, other := range r.After.Definitions(provided.ID) {
 		c := Conflict{Subject: own.By, Other: other.Manifest(), Path: own.Path, Fix: "give each an object of its own"}
 		switch {
-		case other.Manifest() == own.By:
+		case other.Manifest().ID == own.By.ID:
 		case other.Provision == nil && own.StallsOn != nil && own.StallsOn(other.Stored):
 			c.Why, c.Fix = fmt.Sprintf("%s exists already, and is not marked as the operator's", provided.ID), "remove that manifest, or mark it as the operator's"
 			return c

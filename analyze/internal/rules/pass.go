@@ -114,5 +114,8 @@ func (r *reporter) report(target *model.Target, f Finding) {
 			f.Severity = Warning
 		}
 	}
+	if target != nil && target.Doubt != "" && f.Severity == Error && (f.Subject.Edit == nil || f.Subject.Edit.Impact != model.Invalid) {
+		f = f.unless(relations.Doubt{Unless: target.Doubt})
+	}
 	r.findings = append(r.findings, f)
 }

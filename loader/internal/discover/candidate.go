@@ -26,6 +26,8 @@ type candidate struct {
 	isLoneChart bool
 	// isBootstrap says that it stands for the hand that applied a definition which applies itself.
 	isBootstrap bool
+	// isUnnamed says that it is for a stand-in cluster which only the other side names.
+	isUnnamed bool
 	// holder names the outermost target that was rendered to find it. It is set only on a parent of what is followed.
 	holder string
 	// hold says why the edits to the definitions in it are not delivered. It may be nil.

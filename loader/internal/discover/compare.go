@@ -47,7 +47,7 @@ type Settings struct {
 // Target is both sides of a target, rendered.
 type Target struct {
 	Name, Folder, Cluster string
-	Holder                string
+	Holder, Doubt         string
 	Definition            *manifest.Object
 	Inputs, Followed      []*manifest.Object
 	Old, New              render.Result

@@ -30,6 +30,7 @@ func (c *comparison) findDefinitions() {
 	parallel.Range(len(written), func(i int) { c.sides()[i].findBootstraps(written[i]) })
 	c.findAppliedDefinitions()
 	c.shareStandIns()
+	c.dropForeignStandIns()
 	c.after.keepUnexpanded(c.before)
 	c.after.applySetPolicies(c.before)
 	c.before.keepUnreadable(c.after)

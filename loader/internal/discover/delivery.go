@@ -19,6 +19,9 @@ func (c *comparison) describe(p *pair, target *Target) {
 		return
 	}
 	target.Definition, target.Ignores, target.Holder = m.definition.Object, m.definition.Ignores, m.parent.holder
+	if p.old != nil && p.old.isUnnamed && p.old.definition.StandIn != nil {
+		target.Doubt = "the cluster " + p.old.definition.StandIn.Name + " is new to Argo CD"
+	}
 	for _, each := range p.candidates() {
 		if each.definition != nil {
 			target.Inputs = append(target.Inputs, each.definition.Inputs...)

@@ -86,21 +86,6 @@ func (m *candidate) isRestOfSet() bool {
 	return m.definition != nil && m.definition.Generator == m.definition.Object
 }
 
-// shareStandIns expands each set for the clusters that either side names. A cluster that gets or loses
-// settings of its own is there on both sides.
-func (c *comparison) shareStandIns() {
-	hasStandIn := func(m *candidate) bool { return m.definition.StandIn != nil }
-	for _, set := range lists.GroupBy(lists.Filter(slices.Concat(c.before.defined, c.after.defined), hasStandIn), (*candidate).setKey) {
-		byName := lists.GroupBy(set, func(m *candidate) string { return m.definition.StandIn.Name })
-		all := lists.Map(byName, func(same []*candidate) unit.Cluster { return *same[0].definition.StandIn })
-		for _, apps := range lists.GroupBy(set, func(m *candidate) *side { return m.side }) {
-			if m := apps[0]; len(lists.GroupBy(apps, func(m *candidate) string { return m.definition.StandIn.Name })) < len(all) {
-				m.side.addDefinitions(m.side.finderFor(m.parent).definitionsIn([]*manifest.Object{m.definition.Generator}, all...), m.parent)
-			}
-		}
-	}
-}
-
 // keepUnexpanded takes over the Applications of the sets that the change keeps from being expanded,
 // so that they do not count as deleted.
 func (s *side) keepUnexpanded(before *side) {

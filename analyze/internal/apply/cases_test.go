@@ -112,6 +112,9 @@ func TestAgreesWithLabelledCases(t *testing.T) {
 			for _, file := range archive.Files {
 				files[file.Name] = file.Data
 			}
+			if files["want.json"] == nil {
+				return // The server did not judge this case.
+			}
 			var labels map[string]json.RawMessage
 			if err := json.Unmarshal(files["want.json"], &labels); err != nil {
 				t.Fatal(err)

@@ -22,6 +22,8 @@ import (
 type Doubt struct {
 	// Unless completes "unless".
 	Unless string
+	// IsStrong says that the manifests point to it.
+	IsStrong bool
 	// About is the object that the guess rests on, or the zero Object.
 	About model.Object
 }
@@ -92,7 +94,8 @@ func (r *Relations) doubtAboutLoss(loss Loss) Doubt {
 	if !o.Exists() {
 		return Doubt{}
 	}
-	return Doubt{o.ID.String() + " makes " + cmp.Or(phrase.When(loss.Class == graph.Pods, "pods"), "a Service") + " with those labels", o}
+	what := cmp.Or(phrase.When(loss.Class == graph.Pods, "pods"), "a Service")
+	return Doubt{Unless: o.ID.String() + " makes " + what + " with those labels", About: o, IsStrong: !loss.Same}
 }
 
 func (r *Relations) isUnknown(o model.Object) bool {
@@ -126,7 +129,7 @@ func (r *Relations) doubtAboutRemoval(id kube.ID) Doubt {
 	if !o.Exists() {
 		return Doubt{}
 	}
-	return Doubt{o.ID.String() + " makes it", o}
+	return Doubt{Unless: o.ID.String() + " makes it", About: o}
 }
 
 // UnseenUsers returns the unchanged targets that name a removed object, and that could not be rendered in full.

@@ -44,7 +44,9 @@ func checkRemoved(p *Pass, e *model.Edit) {
 	}
 	f := aboutAPIVersion(e.Object()).saying("%s will be refused: %s", e.ID, why).
 		advising(cmp.Or(moveAdvice(p.Target, gvk), fault.Fix, "correct apiVersion and kind, or remove the object"))
-	if e.HadAlready(fault) {
+	api, _ := release.Lookup(gvk)
+	// A version that is only off by default is on in a cluster that took the old manifest.
+	if e.HadAlready(fault) || e.Old != nil && e.Old.APIVersion == e.New.APIVersion && p.Target.Version.Availability(api) == release.OffByDefault {
 		p.Report(f.withSeverity(Note))
 	} else {
 		p.Report(f.ifVersionAssumed(e))

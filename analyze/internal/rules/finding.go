@@ -171,7 +171,10 @@ func (f Finding) unless(doubt relations.Doubt) Finding {
 	if doubt.About.Exists() {
 		f.seeAlso(doubt.About.At(nil), "%s is defined here", doubt.About.ID)
 	}
-	return f.saying("%s, unless %s", f.Message, doubt.Unless).withSeverity(Warning)
+	if f = f.saying("%s, unless %s", f.Message, doubt.Unless); doubt.IsStrong {
+		return f.withSeverity(Note)
+	}
+	return f.withSeverity(Warning)
 }
 
 // ifVersionAssumed lowers a refusal that depends on a release which the user did not name.

@@ -19,7 +19,7 @@ func init() {
 		Description: "A Service, PodDisruptionBudget, NetworkPolicy (subject or peer), ServiceMonitor or PodMonitor is left " +
 			"with nothing to select. The server accepts that without a word. Empty selectors are exempt. For a Service or budget, a CronJob does " +
 			"not count, nor a workload that had and has no replicas and no autoscaler. The finding is a warning where something out of sight may " +
-			"match, and where an object drops out of what its operator selects.",
+			"match, and where an object drops out of what its operator selects. It is a note where the selector turns to a custom resource's pods.",
 		Remedy:       "Change the labels and the selector together, or remove the object that selects.",
 		CheckCluster: checkLost,
 	})

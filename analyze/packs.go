@@ -25,6 +25,8 @@ func (c *checkedOptions) checkPacks() (err error) {
 
 // ExplainKind says in words what kdiff knows of the kinds that are named KIND or KIND.GROUP, in any case. It is empty if there are none.
 func ExplainKind(name string, options Options) (string, error) {
+	disabled := options.DisabledFacts
+	options.DisabledFacts = nil
 	c, err := options.check()
 	if err != nil {
 		return "", err
@@ -46,7 +48,7 @@ func ExplainKind(name string, options Options) (string, error) {
 			page += "\nRefers to\n  " + strings.Join(references, "\n  ") + "\n"
 		}
 		if known := c.config.Operators.Kind(kind); known != nil {
-			page += phrase.When(len(references) > 0, "\n") + known.Explain()
+			page += phrase.When(len(references) > 0, "\n") + known.Explain(disabled)
 		}
 		pages = append(pages, page)
 	}

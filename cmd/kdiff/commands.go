@@ -64,7 +64,10 @@ func commands() []command {
 			flags: analysis((*flags).forBase), run: (*session).github,
 		},
 		{name: "rules", usage: "kdiff rules [-o text|json|markdown]", about: "List the rules", flags: []func(*flags, *pflag.FlagSet){(*flags).forRules}, run: (*session).rules},
-		{name: "explain", usage: "kdiff explain RULE | KIND", about: "Describe one rule, or what kdiff knows of a kind", run: (*session).explain},
+		{
+			name: "explain", usage: "kdiff explain RULE | KIND", about: "Describe one rule, or what kdiff knows of a kind",
+			flags: []func(*flags, *pflag.FlagSet){(*flags).forConfig}, run: (*session).explain,
+		},
 		{name: "version", usage: "kdiff version", about: "Print kdiff's version, and the Kubernetes releases that it knows", run: (*session).version},
 		{
 			name: "completion", usage: "kdiff completion bash|zsh|fish|powershell", about: "Print a shell's completion script",

@@ -93,6 +93,10 @@ func (f *flags) forInput(set *pflag.FlagSet) {
 	set.BoolVar(&f.loading.EnableHelm, "enable-helm", false, "judge chart folders by the version of the helm program; charts are rendered without this too")
 	set.StringArrayVar(&f.loading.HelmValues, "values", nil, "a values `FILE` for chart folders; repeatable")
 	set.Var(&f.LoadRestrictor, "load-restrictor", "kustomize's `RESTRICTOR`: LoadRestrictionsRootOnly (default) or LoadRestrictionsNone")
+	f.forConfig(set)
+}
+
+func (f *flags) forConfig(set *pflag.FlagSet) {
 	set.StringVar(&f.configFile, "config", "", "the config `FILE` (default: the nearest "+config.FileName+")")
 }
 

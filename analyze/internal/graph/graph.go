@@ -85,7 +85,7 @@ func (g *Graph) Definitions(id kube.ID) []*Node { return g.byID[id] }
 
 // MayHave reports whether an object has the part that a reference names, or may have it for all that the manifests show.
 func (g *Graph) MayHave(id kube.ID, r Reference) bool {
-	return g.Node(id) == nil || slices.ContainsFunc(g.byID[id], func(node *Node) bool { return node.MayHave(r.Part, r.Protocol) })
+	return g.Node(id) == nil || slices.ContainsFunc(g.byID[id], func(node *Node) bool { return node.MayHave(r) })
 }
 
 // Referrers returns the references to an object, whether or not it exists.

@@ -39,6 +39,8 @@ type Part struct {
 	Path      manifest.Path
 	Value     tree.Value
 	Protocols []corev1.Protocol
+	// IsBinary says that a key can be a file, and no variable.
+	IsBinary bool
 }
 
 // KnowParts says that the node has no parts of a sort but those that are added.
@@ -61,11 +63,12 @@ func (n *Node) AddPart(name PartName, part Part) {
 // Parts returns those of one sort by name, or nil if they are not known.
 func (n *Node) Parts(kind PartKind) map[string]Part { return n.parts[kind] }
 
-// MayHave reports whether the node has a part, or has parts that the manifests do not show.
-func (n *Node) MayHave(name PartName, protocol corev1.Protocol) bool {
+// MayHave reports whether the node has the part that a reference needs, or has parts that the manifests do not show.
+func (n *Node) MayHave(r Reference) bool {
+	name := r.Part
 	parts := n.parts[name.Kind]
 	if part, has := parts[name.Name]; has {
-		return len(part.Protocols) == 0 || slices.Contains(part.Protocols, cmp.Or(protocol, corev1.ProtocolTCP))
+		return (len(part.Protocols) == 0 || slices.Contains(part.Protocols, cmp.Or(r.Protocol, corev1.ProtocolTCP))) && (!part.IsBinary || r.Reading != Env)
 	}
 	for other := range parts {
 		if IsPlaceholder(other) {
@@ -82,7 +85,7 @@ func (n *Node) HasPartsOf(other *Node) (names, values bool) {
 	names = maps.EqualFunc(n.parts, other.parts, func(a, b map[string]Part) bool {
 		return maps.EqualFunc(a, b, func(a, b Part) bool {
 			values = values && tree.Equal(a.Value, b.Value)
-			return slices.Equal(a.Protocols, b.Protocols)
+			return slices.Equal(a.Protocols, b.Protocols) && a.IsBinary == b.IsBinary
 		})
 	})
 	return names, names && values
@@ -101,7 +104,7 @@ func (n *Node) readKeys(stored manifest.Fields) {
 	n.KnowParts(Key)
 	for _, section := range []string{"data", "binaryData"} {
 		for key, value := range tree.Map(stored, section) {
-			n.AddPart(PartName{Key, key}, Part{Path: tree.Path(section, key), Value: value})
+			n.AddPart(PartName{Key, key}, Part{Path: tree.Path(section, key), Value: value, IsBinary: section == "binaryData"})
 		}
 	}
 }

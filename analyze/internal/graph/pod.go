@@ -84,6 +84,11 @@ func (n *Node) readContainer(path manifest.Path, container *corev1.Container) {
 }
 
 func (n *Node) readVolume(path manifest.Path, volume *corev1.Volume, subPaths []string) {
+	// Each new pod makes such a claim.
+	if ephemeral := volume.Ephemeral; ephemeral != nil && ephemeral.VolumeClaimTemplate != nil {
+		at := path.Field("ephemeral", "volumeClaimTemplate", "spec", "storageClassName")
+		n.refer(kube.StorageClass, ptr.Deref(ephemeral.VolumeClaimTemplate.Spec.StorageClassName, ""), Reference{Path: at})
+	}
 	if csi := volume.CSI; csi != nil && csi.NodePublishSecretRef != nil {
 		n.refer(kube.Secret, csi.NodePublishSecretRef.Name, Reference{Path: path.Field("csi", "nodePublishSecretRef", "name")})
 	}

@@ -65,7 +65,7 @@ func QueryFor(id kube.ID) manifest.Query {
 	return manifest.Query{Namespace: id.Namespace, Words: []string{id.Kind}, Name: id.Name}
 }
 
-// Find returns the object with an ID in any target, on either side, or the zero Object.
+// Find returns the object with an ID in any target, on either side, or the zero Object. It may render every chart.
 func (c *Cluster) Find(id kube.ID) Object {
 	in := func(targets []*Target) Object {
 		for _, t := range targets {
@@ -78,7 +78,12 @@ func (c *Cluster) Find(id kube.ID) Object {
 	if o := in(c.Targets); o.Exists() {
 		return o
 	}
-	return in(c.Search(QueryFor(id)))
+	query := QueryFor(id)
+	if o := in(c.Search(query)); o.Exists() {
+		return o
+	}
+	query.InCharts = true
+	return in(c.Search(query))
 }
 
 // OfKind returns the objects of a kind in every target that spells the kind out, or in every target if inCharts.

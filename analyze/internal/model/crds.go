@@ -37,7 +37,7 @@ func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
 		var unchanged [][]*manifest.Object
 		// Definitions are decoded strictly as it is, and nearly every commit edits one.
 		if !strings.HasSuffix(kind.Group, "toolkit.fluxcd.io") && kind != kube.ArgoApplication && kind != kube.ArgoApplicationSet {
-			for _, source := range t.Cluster.Search(manifest.Query{Words: []string{"openAPIV3Schema", kind.Group, kind.Kind}}) {
+			for _, source := range t.Cluster.Search(manifest.Query{Words: []string{kind.Group, kind.Kind, "openAPIV3Schema", kube.CRD.Kind}}) {
 				unchanged = append(unchanged, source.New, source.Context)
 			}
 		}

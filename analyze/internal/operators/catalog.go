@@ -53,9 +53,14 @@ type Catalog struct {
 
 // NewCatalog adds the user's packs to the built-in ones, and switches off the packs and facts that are named.
 func NewCatalog(own []*Pack, disabled []string) (*Catalog, error) {
+	for _, same := range lists.GroupBy(own, func(p *Pack) string { return p.Name }) {
+		if len(same) > 1 {
+			return nil, fmt.Errorf("two packs have the name %q", same[0].Name)
+		}
+	}
 	for _, id := range disabled {
 		if !slices.ContainsFunc((&Catalog{own: own}).packs(""), func(p *Pack) bool { return p.has(id) }) {
-			return nil, fmt.Errorf("there is no pack or fact %q; kdiff explain KIND lists those of a kind", id)
+			return nil, fmt.Errorf("operators.disable: there is no pack or fact %q; kdiff explain KIND lists those of a kind", id)
 		}
 	}
 	return &Catalog{own: own, disabled: disabled}, nil

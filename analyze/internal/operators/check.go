@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -27,8 +30,13 @@ func (p *Pack) check() error {
 		if len(entry.Kinds) == 0 {
 			fail(1, "the entry for the group %q needs kinds", entry.Group)
 		}
-		if release.BuiltInGroup(entry.Group) && len(entry.Edits)+len(entry.States)+len(entry.OnDelete) > 0 {
-			fail(entry.line(), "a built-in kind can only have provides, refers and selects")
+		if strings.Contains(entry.Group, "/") || release.BuiltInGroup(entry.Group) && len(entry.Edits)+len(entry.States)+len(entry.OnDelete) > 0 {
+			fail(entry.line(), "these kinds need the group of their CRD, without a version; a built-in kind can only have provides, refers and selects")
+		}
+		for _, kind := range entry.Kinds {
+			if problem := misspelt(kind.Value + "." + entry.Group); problem != "" {
+				fail(kind.line, "%s", problem)
+			}
 		}
 		expressions := lists.Map(slices.Concat(entry.Defaults, entry.Variables), func(e namedExpression) *Expression { return e.value })
 		for _, fact := range entry.all() {
@@ -41,7 +49,16 @@ func (p *Pack) check() error {
 			case fact.lacks() != "":
 				fail(line, "the fact %s needs %s", id.Value, fact.lacks())
 			}
-			ids[id.Value], expressions = true, append(append(expressions, fact.common().When), fact.expressions()...)
+			if problem := misspelt(fact.namedKind()); problem != "" {
+				fail(id.line, "%s", problem)
+			}
+			ids[id.Value] = true
+			isEdit := slices.Contains(asFacts(entry.Edits), fact)
+			for i, expression := range append([]*Expression{fact.common().When}, fact.expressions()...) {
+				if err := expression.check(p.variableNames(), isEdit, i == 0); err != nil {
+					fail(expression.line, "%v", err)
+				}
+			}
 		}
 		for _, state := range entry.States {
 			if !slices.Contains([]Outcome{Refused, Stalls, Ignored, ""}, state.Outcome) {
@@ -54,7 +71,7 @@ func (p *Pack) check() error {
 			}
 		}
 		for _, expression := range expressions {
-			if err := expression.check(p.variableNames()); err != nil {
+			if err := expression.check(p.variableNames(), true, false); err != nil {
 				fail(expression.line, "%v", err)
 			}
 		}
@@ -94,4 +111,23 @@ func (p *Provision) expressions() []*Expression {
 }
 func (r *Reference) expressions() []*Expression {
 	return append(r.Address.expressions(), r.Key, r.Port, r.Protocol, r.TargetPort, r.Listener, r.Subset, r.Optional)
+}
+
+func (b *Behaviour) namedKind() string { return b.Beside }
+func (d *Deletion) namedKind() string  { return "" }
+func (a *Address) namedKind() string   { return a.Kind }
+func (s *Selection) namedKind() string { return s.Kind }
+
+// misspelt says why no object can have a kind that is written as KIND.GROUP, or returns "".
+func misspelt(written string) string {
+	kind := schema.ParseGroupKind(written)
+	_, isBuiltIn := release.ClusterScoped(kind)
+	switch {
+	case written == "":
+	case kind.Kind == "" || unicode.IsLower(rune(kind.Kind[0])) && (strings.HasSuffix(kind.Kind, "s") || kind.Group == ""):
+		return fmt.Sprintf("write %q as a manifest's kind is written", kind.Kind)
+	case kind.Group == "" && !isBuiltIn:
+		return fmt.Sprintf("the kind %s needs its group, as in Deployment.apps", kind.Kind)
+	}
+	return ""
 }

@@ -3,6 +3,8 @@ package operators
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kdiff/kdiff/internal/lists"
@@ -10,7 +12,7 @@ import (
 )
 
 // Explain lists a kind's facts, each under the name that switches it off.
-func (k *Kind) Explain() string {
+func (k *Kind) Explain(disabled []string) string {
 	var text strings.Builder
 	for _, pack := range k.Packs {
 		fmt.Fprintf(&text, "From the pack %s%s%s\n", pack.Name, phrase.When(pack.Source != "", ", read from "+pack.Source), phrase.When(pack.Release != "", " "+pack.Release))
@@ -22,7 +24,8 @@ func (k *Kind) Explain() string {
 		text.WriteString(phrase.When(len(facts) > 0, "\n"+title+"\n"))
 		for _, fact := range facts {
 			f := fact.common()
-			fmt.Fprintf(&text, "  %s%s\n    %s\n", f.FullID(), phrase.When(f.Source != "", " ("+f.Source+")"), fact.describe())
+			state := phrase.When(slices.Contains(disabled, f.FullID()) || slices.Contains(disabled, f.pack.Name), ", switched off")
+			fmt.Fprintf(&text, "  %s%s%s\n    %s\n", f.FullID(), phrase.When(f.Source != "", " ("+f.Source+")"), state, fact.describe())
 			text.WriteString(phrase.When(f.When != nil, "    when "+f.When.String()+"\n") + phrase.When(f.Assumes != "", "    assuming "+f.Assumes+"\n"))
 		}
 	}
@@ -32,6 +35,14 @@ func (k *Kind) Explain() string {
 	section("Provides", asFacts(k.Provides))
 	section("Refers to", asFacts(k.Refers))
 	section("Selects", asFacts(k.Selects))
+	text.WriteString(phrase.When(len(k.defaults) > 0, "\nDefaults\n"))
+	for _, d := range k.defaults {
+		fmt.Fprintf(&text, "  %s: %s\n", d.name.Value, d.value)
+	}
+	text.WriteString(phrase.When(len(k.variables) > 0, "\nWhat the conditions read\n"))
+	for _, name := range slices.Sorted(maps.Keys(k.variables)) {
+		fmt.Fprintf(&text, "  %s: %s\n", name, k.variables[name])
+	}
 	return text.String()
 }
 

@@ -49,25 +49,44 @@ func (e *Expression) compile() {
 	e.program, e.err = environment().Program(parsed, cel.CostLimit(mostCost))
 }
 
-// check also looks for unknown names. Types are left to evaluation, since a manifest has none.
-func (e *Expression) check(variables []string) error {
+// check also looks for unknown names, and for a condition that cannot be true. Other types are left to evaluation, since a manifest has none.
+func (e *Expression) check(variables []string, hasOldSide, isCondition bool) error {
 	if e == nil {
 		return nil
 	}
 	if e.once.Do(e.compile); e.program == nil {
 		return e.err
 	}
-	declared, err := environment().Extend(lists.Map(variables, func(name string) cel.EnvOption { return cel.Variable(variablePrefix+name, cel.DynType) })...)
+	options := lists.Map(variables, func(name string) cel.EnvOption { return cel.Variable(variablePrefix+name, cel.DynType) })
+	if hasOldSide {
+		options = append(options, cel.Variable("oldObject", cel.DynType), cel.Variable("oldSelf", cel.DynType), cel.Variable("rolls", cel.BoolType))
+	}
+	declared, err := environment().Extend(options...)
 	if err != nil {
 		return err
 	}
-	_, issues := declared.Compile(e.Value)
+	checked, issues := declared.Compile(e.Value)
 	for _, issue := range issues.Errors() {
 		if name, isUndeclared := strings.CutPrefix(issue.Message, "undeclared reference to "); isUndeclared {
 			return fmt.Errorf("the expression has the unknown name %s", strings.Fields(name)[0])
 		}
 	}
+	if isCondition && issues.Err() == nil && checked.OutputType() != cel.BoolType && checked.OutputType() != cel.DynType {
+		return errNoCondition
+	}
 	return nil
+}
+
+var errNoCondition = errors.New("the condition is neither true nor false")
+
+// holds is true for no expression, and false for one that reads a field which is not there.
+func (e *Expression) holds(s scope) (bool, error) {
+	value, err := e.value(s)
+	answer, isAnswer := value.(bool)
+	if value != nil && !isAnswer {
+		return false, errNoCondition
+	}
+	return answer || e == nil, err
 }
 
 const variablePrefix = "variables."
@@ -134,6 +153,8 @@ func (e *Expression) run(s scope) ref.Val {
 	// CEL's error for a missing key has no exported type.
 	if err != nil && strings.HasPrefix(err.Error(), "no such key") {
 		err = errAbsent
+	} else if err != nil && strings.HasPrefix(err.Error(), "no such overload") {
+		err = errors.New("a value has another type than the condition expects")
 	}
 	if err != nil {
 		return types.WrapErr(err)

@@ -29,7 +29,7 @@ var environment = sync.OnceValue(func() *cel.Env {
 			return types.String(tree.String(object.Value(), "metadata", "annotations", asText(key.Value())))
 		}))),
 	}
-	for _, name := range []string{"object", "oldObject", "self", "oldSelf", "others", "name", "ns", "rolls"} {
+	for _, name := range []string{"object", "self", "others", "name", "ns"} {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	env, err := cel.NewEnv(options...)

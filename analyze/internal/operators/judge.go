@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func (k *Kind) Judge(e Edit) (effects []Effect) {
 		fields := lists.Filter(fact.valuesIn(now.object, was.object), func(field diff.Difference) bool {
 			return e.Before == nil || had.Outcome == "" || !had.Covers(field.Path) || fact.Outcome == Ignored && !tree.Equal(field.Old, field.New)
 		})
-		if effect := k.try(fact, e, now, fields); effect.Outcome == fact.Outcome {
+		if effect := k.try(fact, e, now, fields); effect.Outcome != "" {
 			effect.IsState = true
 			effects = append(effects, effect)
 		}
@@ -142,10 +143,10 @@ func (k *Kind) try(fact *Behaviour, e Edit, s scope, fields []diff.Difference) E
 		if fact.Beside != "" && s.others == nil {
 			s.others = append([]tree.Value{}, e.Beside(schema.ParseGroupKind(fact.Beside))...)
 		}
-		switch answer, err := fact.When.value(s); {
-		case fact.When == nil || answer == true:
+		switch isMet, err := fact.When.holds(s); {
+		case isMet:
 			holds.Fields = append(holds.Fields, field)
-		case err != nil && field.Old != nil && field.New != nil:
+		case err != nil && field.New != nil && (field.Old != nil || s.oldObject == nil):
 			undecided.Fields, undecided.Why = append(undecided.Fields, field), err
 		}
 	}
@@ -193,14 +194,20 @@ func withoutIgnored(effects []Effect) (kept []Effect) {
 	return kept
 }
 
-// Losses returns what goes with a resource when it is deleted. A condition without an answer counts as met.
-func (k *Kind) Losses(id kube.ID, stored manifest.Fields) []*Deletion {
+// Losses returns what goes with a resource when it is deleted. A condition without an answer counts as met, and lowers the finding.
+func (k *Kind) Losses(id kube.ID, stored manifest.Fields) (losses []*Deletion) {
 	if k == nil || len(k.OnDelete) == 0 || stored == nil {
 		return nil
 	}
 	s := k.scopeOf(id, stored)
-	return lists.Filter(k.OnDelete, func(fact *Deletion) bool {
-		answer, err := fact.When.value(s)
-		return fact.When == nil || answer == true || err != nil
-	})
+	for _, fact := range k.OnDelete {
+		if isMet, err := fact.When.holds(s); isMet {
+			losses = append(losses, fact)
+		} else if err != nil {
+			doubted := *fact
+			doubted.Severity, doubted.Assumes = "warning", fmt.Sprintf("%s holds, though %v", fact.FullID(), err)
+			losses = append(losses, &doubted)
+		}
+	}
+	return losses
 }

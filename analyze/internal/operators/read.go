@@ -40,7 +40,10 @@ func (p *FieldPath) UnmarshalYAML(node *yaml.Node) (err error) {
 	if err := p.Text.UnmarshalYAML(node); err != nil {
 		return err
 	}
-	if p.Pattern, err = pattern.Parse(p.Value); err != nil {
+	if p.Pattern, err = pattern.Parse(p.Value); strings.HasPrefix(p.Value, "$") || strings.HasPrefix(p.Value, "/") {
+		err = errors.New("write a path as in spec.storage.size")
+	}
+	if err != nil {
 		return yamlerror.At(node.Line, err)
 	}
 	return nil
@@ -151,6 +154,7 @@ type anyFact interface {
 	// lacks names the keys that it needs and does not have, or returns "".
 	lacks() string
 	expressions() []*Expression
+	namedKind() string
 	describe() string
 }
 

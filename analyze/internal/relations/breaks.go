@@ -143,7 +143,7 @@ func (r *Relations) judgePart(b *Break) {
 	was := cmp.Or(r.Before.Node(b.To), r.Before.Node(old.To))
 	for _, node := range r.Before.Definitions(orEmpty(was).ID) {
 		part, had := node.Parts(b.Part.Kind)[b.Part.Name]
-		if e := r.Object(node).Edit; e != nil && (had && node.MayHave(b.Part, b.Protocol) || isOld && len(b.Others) == 0 && node.MayHave(b.Part, b.Protocol)) {
+		if e := r.Object(node).Edit; e != nil && node.MayHave(b.Reference) && (had || isOld && len(b.Others) == 0) {
 			if len(e.EffectsOf(operators.Ignored, operators.Stalls)) == 0 {
 				b.Fault, b.Cause = PartRemoved, Cause{e, changesToPart(e, part)}
 			}

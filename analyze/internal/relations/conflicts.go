@@ -110,7 +110,7 @@ func (r *Relations) movedCiphertext(now *graph.Node) Conflict {
 			if slices.Contains(ciphertexts, ciphertext) {
 				return Conflict{
 					Subject: now, Other: old, Path: tree.Path("metadata", cmp.Or(phrase.When(old.Name == now.Name, "namespace"), "name")),
-					Why: "its ciphertext was sealed for " + old.ID.String(), Fix: "seal the values again with kubeseal, under the new name and namespace",
+					Why: "its ciphertext was sealed for " + old.String(), Fix: "seal the values again with kubeseal, under the new name and namespace",
 				}
 			}
 		}

@@ -71,7 +71,7 @@ func (r *Relations) judgePort(use usedPort) (port LostPort, isLost bool) {
 func (r *Relations) mayBeOffered(use graph.PortUse) bool {
 	return slices.ContainsFunc(choices(use.Over, r.After.MaySelect), func(node *graph.Node) bool {
 		if node.Provision != nil {
-			return node.MayHave(graph.PartName{Kind: graph.Port, Name: use.Name}, "")
+			return node.MayHave(graph.Reference{Part: graph.PartName{Kind: graph.Port, Name: use.Name}})
 		}
 		for port := range node.Ports {
 			if graph.IsPlaceholder(port.Name) {

@@ -96,7 +96,7 @@ func checkConflicts(p *Pass) {
 	r := p.Relations()
 	for _, c := range r.Conflicts() {
 		f := aboutOther(r.Object(c.Subject), c.Cause, r.At(c.Subject, c.Path))
-		if f.Evidence = append(f.Evidence, fact(c.Other.ID.String(), nil, nil)); f.CausedBy == f.Subject {
+		if f.Evidence = append(f.Evidence, fact(c.Other.String(), nil, nil)); f.CausedBy == f.Subject {
 			f.At = r.At(c.Subject, c.Path)
 		}
 		f.seeAlso(r.At(c.Other, nil), "%s is defined here", c.Other.ID)

@@ -65,7 +65,7 @@ func checkUnseenUsers(p *Pass) {
 	for _, e := range p.Relations().Edited {
 		if users := p.Relations().UnseenUsers(e); len(users) > 0 {
 			f := about(e.Edit).saying("%s is removed, and %s, which may use it, cannot be rendered in full", e.Before.ID, phrase.Series(lists.Map(users, func(t *model.Target) string { return t.Name })))
-			f.Evidence, f.At = []Evidence{fact(e.Before.ID.String(), nil, nil)}, model.Place{Location: users[0].Gaps[0].Location}
+			f.Evidence, f.At = []Evidence{fact(e.Before.String(), nil, nil)}, model.Place{Location: users[0].Gaps[0].Location}
 			p.Report(f.advising("if a chart or a base is not on disk, this gets all of them:", "kdiff pull --all"))
 		}
 	}

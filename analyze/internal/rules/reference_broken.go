@@ -72,13 +72,18 @@ func brokenReference(r *relations.Relations, group []relations.Break) Finding {
 		return f.saying("%s %s to %s, but kustomize names it %s", who, refer, object, b.Why).
 			advising("give the generator the same namespace as the workload, so that kustomize adds the hash to the reference")
 	case relations.Refused:
-		return f.saying("%s %s to %s, but %s", who, refer, object, b.Why).advising("undo the edit, or allow the reference in the same step")
+		return f.saying("%s %s to %s, but %s", who, refer, object, b.Why).advising("undo the edit, or make the two sides agree in the same step")
 	case relations.PartRemoved:
+		if now, stays := b.Referent.Parts(b.Part.Kind)[b.Part.Name]; stays {
+			fate := cmp.Or(phrase.When(now.IsBinary, "moves to binaryData, which a variable cannot read"), "gets another protocol")
+			return f.saying("%s of %s %s, but %s still %s to it", b.Part, object, fate, who, refer).advising(keep)
+		}
 		return f.saying("%s of %s is removed, but %s still %s to it", b.Part, object, who, refer).advising(keep)
 	case relations.PartMissing:
 		f.seeAlso(r.At(b.Referent, nil), "%s is defined here", b.Referent.Manifest().ID)
+		form := cmp.Or(phrase.When(b.Part.Kind == graph.Key, " as text"), " over "+cmp.Or(string(b.Protocol), "TCP"))
 		known := slices.Sorted(maps.Keys(b.Referent.Parts(b.Part.Kind)))
-		return f.saying("%s %s to %s%s, which %s does not have", who, refer, b.Part, phrase.When(slices.Contains(known, b.Part.Name), " over "+cmp.Or(string(b.Protocol), "TCP")), object).
+		return f.saying("%s %s to %s%s, which %s does not have", who, refer, b.Part, phrase.When(slices.Contains(known, b.Part.Name), form), object).
 			advising("add it there, or correct the reference" + phrase.When(len(known) > 0, "; it has "+phrase.Series(known)))
 	}
 	if provision := b.Referent.Provision; provision != nil && provision.Outlives {
@@ -107,7 +112,9 @@ func aboutReferrers(r *relations.Relations, cause relations.Cause, edges []graph
 	}
 	for _, ofOne := range lists.GroupBy(edges, func(edge graph.Edge) kube.ID { return edge.From.ID }) {
 		users = append(users, ofOne[0].From.ID)
-		f.seeAlso(r.At(ofOne[0].From, ofOne[0].Path), "%s refers to it here", ofOne[0].From.ID)
+		if f.CausedBy.ID != ofOne[0].From.ID || len(users) > 1 || len(ofOne[0].PartPath) == 0 {
+			f.seeAlso(r.At(ofOne[0].From, ofOne[0].Path), "%s refers to it here", ofOne[0].From.ID)
+		}
 	}
 	return f, users
 }

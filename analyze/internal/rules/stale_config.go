@@ -40,7 +40,7 @@ func checkStale(p *Pass) {
 		// New ciphertext need not be a new value.
 		keys = slices.DeleteFunc(keys, func(key string) bool { return model.IsEncrypted(parts[key].Value) })
 		stale := lists.Filter(r.After.Referrers(config.After.ID), func(edge graph.Edge) bool {
-			_, exists := parts[edge.Part.Name]
+			exists := config.After.MayHave(edge.Reference)
 			reads := edge.Part.Name == "" && len(keys) > 0 || slices.Contains(keys, edge.Part.Name) && (exists || edge.Optional)
 			return edge.Reading != "" && reads && keepsPods(r, edge.From)
 		})
@@ -68,11 +68,11 @@ func keepsPods(r *relations.Relations, node *graph.Node) bool {
 func isReloaded(node, config *graph.Node) bool {
 	const prefix = "reloader.stakater.com/"
 	on := func(key string) marker.Marker { return marker.Marker{Key: key, Value: "true"} }
-	own, forKind := marker.Of(config.Manifest().Stored), strings.ToLower(config.ID.Kind)+"."+prefix
+	own, forKind := marker.Of(config.Manifest().Stored), strings.ToLower(config.Kind)+"."+prefix
 	// Reloader falls back on the annotations of the pod template.
 	for _, reader := range []marker.Metadata{marker.Of(node.Stored), marker.Of(tree.Lookup(node.Stored, workload.TemplatePath))} {
 		searches := reader.Has(on(prefix+"search")) && own.Has(on(prefix+"match"))
-		if searches || reader.Has(on(prefix+"auto"), on(forKind+"auto"), marker.Marker{Key: forKind + "reload", Value: config.ID.Name}) {
+		if searches || reader.Has(on(prefix+"auto"), on(forKind+"auto"), marker.Marker{Key: forKind + "reload", Value: config.Name}) {
 			return !own.Has(on(prefix + "ignore"))
 		}
 	}
@@ -101,7 +101,7 @@ func staleReaders(r *relations.Relations, config relations.Edited, keys []string
 			restarts = append(restarts, remedy.KubectlOn(reader.ID, "rollout restart"))
 		}
 	}
-	what := fmt.Sprintf("%s %s in %s", phrase.Series(keys), phrase.Plural(len(keys), "changes", "change"), config.After.ID)
+	what := fmt.Sprintf("the %s %s %s in %s", phrase.Plural(len(keys), "key", "keys"), phrase.Series(keys), phrase.Plural(len(keys), "changes", "change"), config.After.ID)
 	if isReloaded(edges[0].From, config.After) {
 		return f.saying("%s, so Reloader will restart the pods of %s", what, phrase.Series(readers)).withSeverity(Note)
 	}

@@ -3,6 +3,8 @@ package discover
 import (
 	"bytes"
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +13,7 @@ import (
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/helm"
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -104,4 +107,22 @@ func hasWord(text []byte, word string, isPiece bool) bool {
 			return true
 		}
 	}
+}
+
+// withCharts adds a query for whatever names a chart of the tree which holds a CRD that is asked for.
+func (r *Rest) withCharts(queries []manifest.Query) []manifest.Query {
+	asked := lists.Filter(queries, func(q manifest.Query) bool { return slices.Contains(q.Words, kube.CRD.Kind) })
+	if len(asked) == 0 {
+		return queries
+	}
+	for _, dir := range slices.Sorted(maps.Keys(r.after.charts)) {
+		inputs := helm.Inputs(r.after.Tree, dir)
+		lacks := func(word string) bool {
+			return !slices.ContainsFunc(inputs, func(name string) bool { return r.isSpelt(spelling{file: name, word: word}) })
+		}
+		if slices.ContainsFunc(asked, func(q manifest.Query) bool { return !slices.ContainsFunc(q.Words, lacks) }) {
+			queries = append(slices.Clip(queries), manifest.Query{Words: []string{kube.FluxHelmRelease.Kind, path.Base(dir)}})
+		}
+	}
+	return queries
 }

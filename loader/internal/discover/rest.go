@@ -84,6 +84,7 @@ func (r *Rest) Outline() []Target {
 
 // Search renders what may answer a query among the named targets and the releases in them.
 func (r *Rest) Search(names []string, queries []manifest.Query) (found []*Target) {
+	queries = r.withCharts(queries)
 	var holders []*Target
 	var pairs []*pair
 	for _, name := range names {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -47,7 +48,7 @@ func (c *comparison) fateOf(e render.Entry, t *Target) string {
 	case i >= 0 && e.IsBroad && e.IsShared:
 	case i >= 0 && (olds[i].MayMatch || olds[i].HasEffect()):
 		return "no longer matches anything"
-	case i < 0 && (!e.IsShared || slices.ContainsFunc(e.Files, c.Changed) || len(e.Files) == 0 && !e.IsBroad):
+	case i < 0 && (!e.IsShared || slices.ContainsFunc(e.Files, c.Changed) || len(e.Files) == 0 && c.Changed(files.Relative(c.after.Tree.Display("."), e.Locate().File))):
 		return "matches nothing"
 	}
 	return ""

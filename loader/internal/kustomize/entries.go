@@ -45,7 +45,7 @@ func (p *plan) entries(root *layer, built []*manifest.Object) (all []render.Entr
 	root.each(func(l *layer) {
 		for _, e := range byLayer[l] {
 			source, at := l.sourceOf(e)
-			if e.IsShared = l != root || source.spec != l.written[0].spec; source.spec == l.written[0].spec {
+			if e.IsShared = l != root || source.isOverride; !source.isOverride {
 				e.Files = append(e.Files, l.file)
 			}
 			e.Locate = func() manifest.Location { return source.locate(at) }
@@ -65,8 +65,14 @@ func (p *plan) entries(root *layer, built []*manifest.Object) (all []render.Entr
 func (l *layer) sourceOf(e entry) (writtenSpec, manifest.Path) {
 	for _, source := range slices.Backward(l.written) {
 		for i, item := range tree.List(source.value(), e.field) {
-			if _, found := document.Search(item, func(text string) bool { return text == e.written }); found {
-				return source, tree.Path(e.field).Item(i)
+			at := tree.Path(e.field).Item(i)
+			if targets := tree.Get(item, "targets"); targets != nil {
+				item, at = targets, at.Field("targets")
+			}
+			if inner, found := document.Search(item, func(text string) bool { return text == e.written }); found && e.field == "replacements" {
+				return source, slices.Concat(at, inner)
+			} else if found {
+				return source, at
 			}
 		}
 	}

@@ -60,9 +60,10 @@ type layer struct {
 
 // writtenSpec is a kustomization as it was written.
 type writtenSpec struct {
-	spec   *types.Kustomization
-	value  func() any
-	locate render.Locator
+	spec       *types.Kustomization
+	value      func() any
+	locate     render.Locator
+	isOverride bool
 }
 
 func (p *plan) fail(location manifest.Location, format string, arguments ...any) {
@@ -97,7 +98,7 @@ func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
 	}
 	if override != nil {
 		override.mergeInto(&l.spec)
-		l.written = append(l.written, writtenSpec{&override.Spec, override.value, override.Locate})
+		l.written = append(l.written, writtenSpec{&override.Spec, override.value, override.Locate, true})
 	}
 	l.namespace = cmp.Or(l.spec.Namespace, namespace)
 
@@ -118,7 +119,7 @@ func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
 func (p *plan) readSpec(l *layer, k *Kustomization, mayBeEmpty bool) {
 	l.file = k.names[0]
 	start := manifest.Location{File: p.Tree.Display(l.file), Line: 1}
-	written := writtenSpec{k.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }}
+	written := writtenSpec{k.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }, false}
 	file, fault := p.Tree.Open(l.file)
 	if fault == nil && len(file.Documents) > 0 {
 		written.locate = file.Documents[0].Locate

@@ -21,9 +21,9 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/document"
 )
 
-// The limits of one render. Large public charts stay below a hundredth of the first three.
+// The limits of one render. Large public charts stay below a twentieth of the first three.
 const (
-	maxSteps  = 2_000_000
+	maxSteps  = 500_000
 	maxLength = 10_000_000
 	maxMemory = 1 << 30
 	maxTime   = 20 * time.Second

@@ -65,25 +65,37 @@ func QueryFor(id kube.ID) manifest.Query {
 	return manifest.Query{Namespace: id.Namespace, Words: []string{id.Kind}, Name: id.Name}
 }
 
+// Edits returns those of all the targets that the change touches.
+func (c *Cluster) Edits() (edits []*Edit) {
+	for _, t := range c.Targets {
+		edits = append(edits, t.Edits...)
+	}
+	return edits
+}
+
+// FindNear is Find within the targets that the change touches, so it loads nothing.
+func (c *Cluster) FindNear(id kube.ID) Object { return findIn(c.Targets, id) }
+
 // Find returns the object with an ID in any target, on either side, or the zero Object. It may render every chart.
 func (c *Cluster) Find(id kube.ID) Object {
-	in := func(targets []*Target) Object {
-		for _, t := range targets {
-			if o := t.Find(id); o.Exists() {
-				return o
-			}
-		}
-		return Object{}
-	}
-	if o := in(c.Targets); o.Exists() {
+	if o := c.FindNear(id); o.Exists() {
 		return o
 	}
 	query := QueryFor(id)
-	if o := in(c.Search(query)); o.Exists() {
+	if o := findIn(c.Search(query), id); o.Exists() {
 		return o
 	}
 	query.InCharts = true
-	return in(c.Search(query))
+	return findIn(c.Search(query), id)
+}
+
+func findIn(targets []*Target, id kube.ID) Object {
+	for _, t := range targets {
+		if o := t.Find(id); o.Exists() {
+			return o
+		}
+	}
+	return Object{}
 }
 
 // OfKind returns the objects of a kind in every target that spells the kind out, or in every target if inCharts.

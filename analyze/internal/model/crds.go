@@ -29,10 +29,8 @@ func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
 			own, other := pick(source.Target)
 			likely, unlikely = append(likely, own, source.Context), append(unlikely, other)
 		}
-		for _, objects := range append(likely, given) {
-			if found := findCRD(objects, kind); found != nil {
-				return found
-			}
+		if found := firstCRD(append(likely, given), kind); found != nil {
+			return found
 		}
 		var unchanged [][]*manifest.Object
 		// Definitions are decoded strictly as it is, and nearly every commit edits one.
@@ -41,13 +39,17 @@ func (t *Target) catalog(pick side, given []*manifest.Object) *crd.Catalog {
 				unchanged = append(unchanged, source.New, source.Context)
 			}
 		}
-		for _, objects := range slices.Concat(unchanged, unlikely) {
-			if found := findCRD(objects, kind); found != nil {
-				return found
-			}
-		}
-		return nil
+		return firstCRD(slices.Concat(unchanged, unlikely), kind)
 	})
+}
+
+func firstCRD(sources [][]*manifest.Object, kind schema.GroupKind) manifest.Fields {
+	for _, objects := range sources {
+		if found := findCRD(objects, kind); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // findCRD parses as few definitions as it can, since they run to megabytes.

@@ -93,6 +93,8 @@ type Kind struct {
 	podTemplate FieldPath
 	defaults    Expressions
 	variables   map[string]*Expression
+	// madeUp has the kinds of the objects that a resource may provide or refer to without writing out their names.
+	madeUp []string
 }
 
 // Kind returns nil for a kind that no pack knows.
@@ -109,6 +111,7 @@ func (c *Catalog) Kind(kind schema.GroupKind) *Kind {
 		if len(k.Packs) == 0 {
 			return nil
 		}
+		k.madeUp = k.findMadeUp()
 		return k
 	})
 }
@@ -140,8 +143,7 @@ func (c *Catalog) All() (kinds []*Kind) {
 	return lists.Distinct(kinds)
 }
 
-// madeUp returns the kinds of the objects that a resource may provide or refer to without writing out their names.
-func (k *Kind) madeUp() (kinds []string) {
+func (k *Kind) findMadeUp() (kinds []string) {
 	joins := func(e *Expression) bool {
 		e = cmp.Or(k.variables[e.String()], e)
 		return strings.Contains(e.String(), "+") || strings.HasPrefix(e.String(), "'")
@@ -161,12 +163,12 @@ func (k *Kind) madeUp() (kinds []string) {
 }
 
 // MakesUpNames reports whether a resource may name an object without writing the name out.
-func (k *Kind) MakesUpNames() bool { return len(k.madeUp()) > 0 }
+func (k *Kind) MakesUpNames() bool { return len(k.madeUp) > 0 }
 
 // Naming returns the kinds that may name an object of some kind without writing the name out.
 func (c *Catalog) Naming(named schema.GroupKind) []*Kind {
 	return c.naming.Get(named, func() []*Kind {
-		return lists.Filter(c.All(), func(k *Kind) bool { return slices.Contains(k.madeUp(), named.String()) })
+		return lists.Filter(c.All(), func(k *Kind) bool { return slices.Contains(k.madeUp, named.String()) })
 	})
 }
 

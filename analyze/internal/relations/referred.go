@@ -21,9 +21,8 @@ type referring struct {
 	touched map[kube.ID]bool
 	// grantsIn has the namespaces whose ReferenceGrants change, and relabelled those whose labels do.
 	grantsIn, relabelled map[string]bool
-	// suspects are the references that the change may break. judged has their holders.
+	// suspects are the references that the change may break.
 	suspects []graph.Edge
-	judged   map[*graph.Node]bool
 }
 
 // admissionFields decide whom an object lets refer to it, or what a Rollout can do with a Service.
@@ -31,7 +30,7 @@ var admissionFields = []string{"listeners", "conditions", "selector"}
 
 // wantReferrers looks for what may refer to the edited objects.
 func (s *search) wantReferrers(edited []nodePair) *referring {
-	r := &referring{search: s, touched: map[kube.ID]bool{}, grantsIn: map[string]bool{}, relabelled: map[string]bool{}, judged: map[*graph.Node]bool{}}
+	r := &referring{search: s, touched: map[kube.ID]bool{}, grantsIn: map[string]bool{}, relabelled: map[string]bool{}}
 	for _, pair := range edited {
 		was, now := pair.before, pair.after
 		if now != nil && now.Provision != nil && was == nil && (now.Provision.Exclusive || now.Provision.StallsOn != nil) {
@@ -94,13 +93,12 @@ func unmounted(was, now *graph.Node) []graph.Reference {
 	})
 }
 
-// wantReferents finds the suspects among the references that have not been judged, and looks for what they lead to.
+// wantReferents finds the suspects among the references that have been found, and looks for what they lead to.
 func (r *referring) wantReferents() {
 	for _, pair := range r.found {
-		if pair.after == nil || r.judged[pair.after] {
+		if pair.after == nil {
 			continue
 		}
-		r.judged[pair.after] = true
 		had := map[graph.ReferenceKey]kube.ID{}
 		for i := 0; pair.Edit != nil && i < len(orEmpty(pair.before).References); i++ {
 			had[pair.before.References[i].Key()] = pair.before.References[i].To

@@ -51,11 +51,7 @@ type wanted struct {
 func newSearch(cluster *model.Cluster) *search {
 	s := &search{cluster: cluster, stays: map[kube.ID]bool{}, isOpened: map[*model.Target]bool{}}
 	s.reset()
-	var edits []*model.Edit
-	for _, t := range cluster.Targets {
-		edits = append(edits, t.Edits...)
-	}
-	s.found = parallel.Map(edits, func(e *model.Edit) nodePair {
+	s.found = parallel.Map(cluster.Edits(), func(e *model.Edit) nodePair {
 		before, after := e.Nodes()
 		return nodePair{e.Object(), before, after}
 	})
@@ -108,7 +104,7 @@ func (s *search) wantDefinition(id kube.ID) {
 }
 
 func (s *search) isNear(id kube.ID) bool {
-	return s.stays[id] || slices.ContainsFunc(s.cluster.Targets, func(t *model.Target) bool { return t.Find(id).Exists() })
+	return s.stays[id] || s.cluster.FindNear(id).Exists()
 }
 
 // read parses the objects that are wanted, and reports whether there were any.

@@ -58,10 +58,7 @@ func checkAddress(p *Pass, e *model.Edit) {
 
 // renamedService returns the new Service that has a deleted one's name or its selector, or nil.
 func renamedService(cluster *model.Cluster, deleted *corev1.Service, id kube.ID) *model.Edit {
-	var candidates []*model.Edit
-	for _, t := range cluster.Targets {
-		candidates = append(candidates, lists.Filter(t.Edits, func(other *model.Edit) bool { return other.Old == nil && other.ID.GroupKind == kube.Service })...)
-	}
+	candidates := lists.Filter(cluster.Edits(), func(other *model.Edit) bool { return other.Old == nil && other.ID.GroupKind == kube.Service })
 	for _, other := range candidates {
 		created := kinds.As[corev1.Service](other.After)
 		isBalanced, samePods := created.Spec.Type == deleted.Spec.Type, len(deleted.Spec.Selector) > 0 && maps.Equal(created.Spec.Selector, deleted.Spec.Selector)

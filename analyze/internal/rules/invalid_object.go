@@ -72,7 +72,6 @@ func refusedObject(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
 func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
 	was, hadValue := tree.At(e.OldFields, fault.Path)
 	now, hasValue := tree.At(e.NewFields, fault.Path)
-	wasScalar := was != nil && tree.Map(was) == nil && tree.List(was) == nil
 	switch {
 	case fault.Cause == apply.UnknownField:
 		return "check the field's spelling and indentation, or remove it"
@@ -84,7 +83,7 @@ func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
 		return "put the field back"
 	case !hasValue:
 		return "set " + fault.Path.String()
-	case wasScalar && !tree.Equal(was, now):
+	case isScalar(was) && !tree.Equal(was, now):
 		if old := p.Quote(e, fault.Path, was); old != fingerprint.Hidden {
 			return "correct the value, or put " + old + " back"
 		}

@@ -33,7 +33,7 @@ func checkRollout(p *Pass, e *model.Edit) {
 	for _, effect := range e.EffectsOf(operators.MayRoll) {
 		p.Report(aboutEffect(e, effect).saying("the pods of %s may restart: %s", e.ID, withReason(describeEffect(p, e, effect), effect)))
 	}
-	if before, after := e.Workloads(); len(changes) == 0 || after.CanRoll() && after.Rolls() && before.PodsReplacedBy(after) == 0 && e.ID.GroupKind != kube.DaemonSet {
+	if before, after := e.Workloads(); len(changes) == 0 || after.Rolls() && before.PodsReplacedBy(after) == 0 && e.ID.GroupKind != kube.DaemonSet {
 		return
 	}
 	if effects := e.EffectsOf(operators.Rolls); len(effects) > 0 && e.ID.GroupKind != kube.ArgoRollout {

@@ -31,6 +31,11 @@ var (
 	Autoscaler            = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
 	RoleBinding           = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
 	ClusterRoleBinding    = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRoleBinding"}
+	Role                  = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "Role"}
+	ClusterRole           = schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}
+	AdmissionPolicy       = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingAdmissionPolicy"}
+	PolicyBinding         = schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "ValidatingAdmissionPolicyBinding"}
+	ResourceQuota         = schema.GroupKind{Kind: "ResourceQuota"}
 	LimitRange            = schema.GroupKind{Kind: "LimitRange"}
 	ReferenceGrant        = schema.GroupKind{Group: "gateway.networking.k8s.io", Kind: "ReferenceGrant"}
 	SealedSecret          = schema.GroupKind{Group: "bitnami.com", Kind: "SealedSecret"}
@@ -50,6 +55,9 @@ var (
 	templatePath    = tree.Path("spec", "template")
 	jobTemplatePath = tree.Path("spec", "jobTemplate", "spec", "template")
 )
+
+// Workloads are the kinds that have a PodTemplate.
+var Workloads = []schema.GroupKind{Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController, Job, CronJob, Pod, ArgoRollout}
 
 // PodTemplate returns the path to the pod template of a kind that runs pods. A Pod is its own.
 func PodTemplate(kind schema.GroupKind) (manifest.Path, bool) {

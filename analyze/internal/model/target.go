@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"sync"
 
@@ -43,7 +45,9 @@ type Target struct {
 	shown  manifest.Delivery
 	server *apply.Server
 	byID   func() map[kube.ID]Object
-	byKind parallel.Memo[schema.GroupKind, []Object]
+	// unsorted has the objects of each kind, and byKind those lists that were asked for, in order.
+	unsorted func() map[schema.GroupKind][]Object
+	byKind   parallel.Memo[schema.GroupKind, []Object]
 }
 
 func newTarget(c *Comparison, cluster *Cluster, input manifest.Target, settings Settings) *Target {
@@ -51,7 +55,7 @@ func newTarget(c *Comparison, cluster *Cluster, input manifest.Target, settings 
 	t.Delivery = applier.Choose(input.Delivery, settings.Applier)
 	t.OldCRDs, t.NewCRDs = t.catalog(oldSide, settings.CRDs), t.catalog(newSide, settings.CRDs)
 	t.server = t.serverOf(t.Version.Release, t.Version.Binary)
-	t.byID = sync.OnceValue(t.index)
+	t.byID, t.unsorted = sync.OnceValue(t.index), sync.OnceValue(t.indexKinds)
 	return t
 }
 
@@ -91,11 +95,26 @@ func (t *Target) index() map[kube.ID]Object {
 // Find returns the object with an ID on either side, or the zero Object.
 func (t *Target) Find(id kube.ID) Object { return t.byID()[id] }
 
+func (t *Target) indexKinds() map[schema.GroupKind][]Object {
+	index := map[schema.GroupKind][]Object{}
+	for _, objects := range [][]Object{t.Unchanged, t.External, lists.Map(t.Edits, (*Edit).Object)} {
+		for _, o := range objects {
+			index[o.ID.GroupKind] = append(index[o.ID.GroupKind], o)
+		}
+	}
+	return index
+}
+
+// Kinds returns those of the target's objects, in no order.
+func (t *Target) Kinds() iter.Seq[schema.GroupKind] { return maps.Keys(t.unsorted()) }
+
 // OfKind returns the objects of a kind on either side, in the order of their IDs. Callers share the list.
 func (t *Target) OfKind(kind schema.GroupKind) []Object {
+	found := t.unsorted()[kind]
+	if len(found) == 0 {
+		return nil
+	}
 	return t.byKind.Get(kind, func() []Object {
-		isOfKind := func(o Object) bool { return o.ID.GroupKind == kind }
-		found := slices.Concat(lists.Filter(t.Unchanged, isOfKind), lists.Filter(t.External, isOfKind), lists.Filter(lists.Map(t.Edits, (*Edit).Object), isOfKind))
 		SortByID(found)
 		return found
 	})
@@ -116,6 +135,11 @@ func (t *Target) Stored(o Object) (before, after manifest.Fields) {
 	}
 	stored := t.server.Store(withoutSOPS(fields), o.ID.Namespace)
 	return stored, stored
+}
+
+// Store returns an object that is in no manifest, such as a workload's pod, with the server's defaults.
+func (t *Target) Store(fields manifest.Fields, namespace string) manifest.Fields {
+	return t.server.Store(fields, namespace)
 }
 
 // Successor returns an API version that the target's cluster serves in place of gvk, or "".

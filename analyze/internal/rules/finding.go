@@ -177,6 +177,12 @@ func (f Finding) unless(doubt relations.Doubt) Finding {
 	return f.withSeverity(Warning)
 }
 
+// lowered is unless for a rule of any severity: an error becomes a warning, and a warning a note.
+func (f Finding) lowered(usual Severity, doubt relations.Doubt) Finding {
+	doubt.IsStrong = doubt.IsStrong || cmp.Or(f.Severity, usual) != Error
+	return f.unless(doubt)
+}
+
 // ifVersionAssumed lowers a refusal that depends on a release which the user did not name.
 func (f Finding) ifVersionAssumed(e *model.Edit) Finding {
 	if e.AcceptedIn == 0 {

@@ -26,13 +26,19 @@ func init() {
 		ID: notAnalysed, Severity: Note,
 		Summary: "Something changed that kdiff cannot see into",
 		Description: "A remote base, a chart that is not on disk, a plugin, an encrypted value or an unresolved variable is part " +
-			"of the change. kdiff analyses the rest, and does not call this part safe. The finding is a warning where a whole target cannot be built.",
+			"of the change, or an admission or network policy's answer rests on what the manifests do not show. kdiff analyses the rest, and does not call this part safe. The finding is a warning where a whole target cannot be built.",
 		Remedy:       "Run kdiff pull, or give kdiff the missing part as the finding describes.",
 		CheckEdit:    checkUnseenEdit,
 		CheckTarget:  checkUnseenParts,
-		CheckCluster: checkUnseenUsers,
+		CheckCluster: checkUnseenInCluster,
 		CheckUpgrade: checkUnseenInUpgrade,
 	})
+}
+
+func checkUnseenInCluster(p *Pass) {
+	checkUnseenUsers(p)
+	noteUndecidedDenials(p)
+	noteUndecidedBlocks(p)
 }
 
 func checkUnseenEdit(p *Pass, e *model.Edit) {

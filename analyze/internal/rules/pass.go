@@ -5,10 +5,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kdiff/kdiff/analyze/internal/access"
+	"github.com/kdiff/kdiff/analyze/internal/admission"
 	"github.com/kdiff/kdiff/analyze/internal/installer"
+	"github.com/kdiff/kdiff/analyze/internal/inventory"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/redact"
 	"github.com/kdiff/kdiff/analyze/internal/relations"
+	"github.com/kdiff/kdiff/analyze/internal/traffic"
 	"github.com/kdiff/kdiff/analyze/internal/upgrade"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/tree"
@@ -30,6 +34,11 @@ type Pass struct {
 type inCluster struct {
 	// Relations gives the selectors and references that the change affects.
 	Relations func() *relations.Relations
+	// Inventory finds objects by kind and namespace. The three that follow are worked out from it.
+	Inventory *inventory.Inventory
+	Denials   func() []admission.Denial
+	Blocks    func() []traffic.Block
+	Access    func() access.Shifts
 
 	redactor *redact.Redactor
 }
@@ -42,7 +51,11 @@ type inTarget struct {
 }
 
 func shareInCluster(cluster *model.Cluster, redactor *redact.Redactor) *inCluster {
-	return &inCluster{Relations: once(cluster, relations.Of), redactor: redactor}
+	inv := inventory.New(cluster)
+	return &inCluster{
+		Relations: once(cluster, relations.Of), Inventory: inv, redactor: redactor,
+		Denials: once(inv, admission.Denials), Blocks: once(inv, traffic.Blocks), Access: once(inv, access.Compare),
+	}
 }
 
 func shareInTarget(target *model.Target) *inTarget {

@@ -54,6 +54,7 @@ var listed = []ID{
 	"rollout", "rollout-held", "rollout-released", "rollout-downtime", "rollout-stuck", "replicas-reset",
 	"data-loss", "expansion-unsupported", "volume-orphaned", "address-lost",
 	"label-overwritten", "selector-lost", "selector-gained", "selector-gap", "selector-overlap", "reference-broken", "stale-config",
+	"pod-refused", "policy-denied", "traffic-blocked", "access-widened", "access-narrowed", "drain-blocked", "autoscaler-broken",
 	"crd-breaking", "api-removed", "api-deprecated", "storage-version", "version-skew",
 	"sync-fails", "sync-held", "reinstall", "value-unused", "patch-unmatched", "not-analysed",
 }

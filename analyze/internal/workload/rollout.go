@@ -34,6 +34,13 @@ func (w *Workload) Size() int64 {
 	return w.Replicas
 }
 
+// Resized returns the workload with the replica count that an autoscaler gives it.
+func (w *Workload) Resized(replicas int64) *Workload {
+	resized := *w
+	resized.Replicas = replicas
+	return &resized
+}
+
 // MaxSurge is how many pods a rolling update may start beyond Size.
 func (w *Workload) MaxSurge() int64 { return w.inPods(w.maxSurge, true) }
 

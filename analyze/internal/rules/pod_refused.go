@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kdiff/kdiff/analyze/internal/admission"
+	"github.com/kdiff/kdiff/analyze/internal/inventory"
+	"github.com/kdiff/kdiff/analyze/internal/model"
+	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
+)
+
+func init() {
+	register(Rule{
+		ID: "pod-refused", Severity: Error,
+		Summary: "A workload is accepted, and its new pods will be refused or cannot start",
+		Description: "The pod that a workload would create, with the defaults of the LimitRanges, fails Pod Security at its Namespace's level, " +
+			"a LimitRange or a ResourceQuota, or has runAsNonRoot with the user 0. The finding is a warning where only the Namespace, range or quota " +
+			"changed, where a quota only leaves no room for a surge pod, and where the pods were refused before and now roll. It is one step lower " +
+			"where a mutating webhook or policy may change the pod first.",
+		Remedy:       "Make the edit that the finding names, or loosen the Namespace's level, range or quota in the same change.",
+		CheckCluster: checkRefused,
+	})
+}
+
+func checkRefused(p *Pass) {
+	type cause struct {
+		edit   *model.Edit
+		when   admission.When
+		unless string
+	}
+	refusals := admission.Refusals(p.Inventory)
+	for _, group := range lists.GroupBy(refusals, func(r admission.Refusal) cause { return cause{r.Cause.Edit, r.When, r.Doubt.Unless} }) {
+		p.Report(refusedPods(group).lowered(Error, group[0].Doubt))
+	}
+}
+
+// mostReasons bounds those that a message spells out. The others are related places.
+const mostReasons = 2
+
+func refusedPods(group []admission.Refusal) Finding {
+	first := group[0]
+	field := first.Workload.At(first.Reasons[0].Path)
+	f := aboutOther(first.Workload.Object, first.Cause, field)
+	if first.Cause.Edit == first.Workload.Edit && len(first.Cause.Changes) == 0 {
+		f.At = field
+	}
+	var workloads []kube.ID
+	for _, r := range group {
+		workloads = append(workloads, r.Workload.ID)
+		for i, reason := range r.Reasons {
+			if f.Evidence = append(f.Evidence, fact(reason.Check, nil, nil)); len(group) > 1 && i == 0 || r.When == admission.Later || i >= mostReasons {
+				f.seeAlso(r.Workload.At(reason.Path), "%s: %s", r.Workload.ID, reason.Why)
+			}
+		}
+	}
+	for _, reason := range first.Reasons {
+		f = f.advising(phrase.When(first.When == admission.Later, "in "+first.Workload.ID.String()+", ") + reason.Fix)
+	}
+	if by := first.Reasons[0].By; by != nil && by.IsOn(inventory.After) {
+		f.seeAlso(by.At(nil), "%s is defined here", by.ID)
+	}
+	whys := lists.Map(first.Reasons[:min(len(first.Reasons), mostReasons)], func(reason admission.Reason) string { return reason.Why })
+	why := strings.Join(whys, "; ") + phrase.When(len(first.Reasons) > mostReasons, fmt.Sprintf("; and %d more", len(first.Reasons)-mostReasons))
+	switch who := phrase.Series(workloads); first.When {
+	case admission.Later:
+		return f.saying("the running pods of %s stay, but new ones will be refused: %s", who, why).withSeverity(Warning)
+	case admission.Again:
+		return f.saying("the new pods of %s will be refused, as its pods were before: %s", who, why).withSeverity(Warning)
+	case admission.Surge:
+		return f.saying("the rollout of %s will hang, since it stops no pod before a new one runs: %s", who, why).
+			advising("or set " + first.Workload.Workload(inventory.After).StrategyPath().String() + ".rollingUpdate.maxUnavailable to 1").withSeverity(Warning)
+	}
+	if first.Workload.ID.GroupKind == kube.Pod {
+		return f.saying("%s will not run: %s", first.Workload.ID, why)
+	}
+	return f.saying("the new pods of %s will not run: %s", phrase.Series(workloads), why)
+}

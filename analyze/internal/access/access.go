@@ -157,7 +157,8 @@ func (c *comparison) losses(subject Subject) (losses []Shift) {
 func (c *comparison) arrivals(subjects []Subject) sets.Set[Subject] {
 	arrives := sets.New[kube.ID]()
 	for _, item := range c.inv.Edited(kube.ServiceAccount, kube.Namespace) {
-		if item.Arrives() {
+		// Every namespace has a default account, whether or not a manifest spells it out.
+		if item.Arrives() && item.ID.Name != "default" {
 			arrives.Insert(item.ID)
 		}
 	}

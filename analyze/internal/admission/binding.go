@@ -90,7 +90,7 @@ func (b *binding) findParams(inv *inventory.Inventory) []*inventory.Item {
 // paramsFor leaves out those of other namespaces, where the binding names none.
 func (b *binding) paramsFor(r *request) []*inventory.Item {
 	return lists.Filter(b.params(), func(item *inventory.Item) bool {
-		return item.ID.Namespace == "" || item.ID.Namespace == cmp.Or(b.spec.ParamRef.Namespace, r.namespace())
+		return !isNamespaced(item) || item.ID.Namespace == cmp.Or(b.spec.ParamRef.Namespace, r.namespace())
 	})
 }
 

@@ -71,7 +71,7 @@ func Denials(inv *inventory.Inventory) []Denial {
 		}
 		return found
 	})...)
-	// One binding tells of an object once, though it may deny an update, a creation and the pods.
+	// One binding tells of an object once, though it may deny both the object and its pods.
 	type subject struct{ object, binding *inventory.Item }
 	return lists.Map(lists.GroupBy(denials, func(d Denial) subject { return subject{d.Object, d.Binding} }), func(same []Denial) Denial {
 		return slices.MinFunc(same, func(a, b Denial) int {
@@ -96,9 +96,7 @@ func (j *judge) trials() (trials []trial) {
 	exposed := j.exposed()
 	for _, item := range exposed {
 		if was, now := item.On(inventory.Before), item.On(inventory.After); !isWritten[item] && was != nil && now != nil {
-			trials = append(trials,
-				trial{now: newRequest(item, admission.Update, now, now), was: newRequest(item, admission.Update, was, was), when: Later},
-				trial{now: newRequest(item, admission.Create, nil, now), was: newRequest(item, admission.Create, nil, was), when: Later})
+			trials = append(trials, trial{now: newRequest(item, admission.Update, now, now), was: newRequest(item, admission.Update, was, was), when: Later})
 		}
 	}
 	return append(trials, j.podTrials(exposed)...)

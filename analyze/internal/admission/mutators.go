@@ -3,6 +3,7 @@ package admission
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	registration "k8s.io/api/admissionregistration/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -45,12 +47,21 @@ func newMutators(inv *inventory.Inventory) mutators {
 
 func (m mutators) doubt(r *request) relations.Doubt {
 	for _, item := range m.items() {
-		if item.ID.Namespace != "" && item.ID.Namespace != r.id.Namespace || !m.mayChange(item, r) {
+		if isNamespaced(item) && item.ID.Namespace != r.id.Namespace || !m.mayChange(item, r) {
 			continue
 		}
 		return relations.Doubt{Unless: item.ID.String() + " changes the " + r.id.Kind + " first", About: item.Object}
 	}
 	return relations.Doubt{}
+}
+
+// isNamespaced goes by the manifest where no CRD says, since a custom resource then gets the default namespace.
+func isNamespaced(item *inventory.Item) bool {
+	if item.ID.Namespace == "" || release.BuiltInGroup(item.ID.Group) {
+		return item.ID.Namespace != ""
+	}
+	_, isDefined := item.Target.NewCRDs.Lookup(item.ID.GroupKind)
+	return isDefined || item.Manifest.Namespace != "" && !strings.HasPrefix(item.ID.Kind, "Cluster") && item.ID.Group != gatekeeper
 }
 
 func (m mutators) mayChange(item *inventory.Item, r *request) bool {

@@ -90,12 +90,12 @@ func securityReasons(w *inventory.Item, pod *corev1.Pod, namespace *inventory.It
 			return slices.ContainsFunc(failedChecks(level, &part), func(other policy.CheckResult) bool { return remedyFor(other) == how })
 		}
 		reason := Reason{
-			Check: result.ForbiddenReason, By: namespace, Path: w.InTemplate("spec").Field(dotted(how.inPod)...), Fix: how.edit + " in the pod's spec",
-			Why: fmt.Sprintf("the Pod Security level %s forbids %s (%s)", level.Level, result.ForbiddenReason, result.ForbiddenDetail),
+			Check: result.ForbiddenReason, By: namespace, Path: w.InTemplate("spec").Field(dotted(how.inPod)...), Fix: "in the pod's spec, " + how.edit,
+			Why: fmt.Sprintf("%s Pod Security forbids %s (%s)", level.Level, result.ForbiddenReason, result.ForbiddenDetail),
 		}
 		if offenders := lists.Filter(containersOf(pod), func(c container) bool { return failsWith(*c.Container) }); !failsWith() && len(offenders) > 0 {
 			reason.Path = slices.Concat(w.InTemplate(), offenders[0].path.Field(dotted(how.inContainer)...))
-			reason.Fix = how.edit + " in " + describe(offenders)
+			reason.Fix = "in " + describe(offenders) + ", " + how.edit
 		}
 		reasons = append(reasons, reason)
 	}

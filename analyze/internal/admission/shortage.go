@@ -74,7 +74,7 @@ func (l ledger) reason(m *member, name corev1.ResourceName, need resource.Quanti
 	hard := l.spec.Hard[name]
 	return Reason{
 		Check: l.ID.Name + " " + string(name), By: l.Item, Path: m.InTemplate("spec"),
-		Why: fmt.Sprintf("%s %s of %s, and %s allows %s", what, &need, name, l.ID, &hard),
+		Why: fmt.Sprintf("%s %s will come to %s, and %s allows %s", what, name, &need, l.ID, &hard),
 		Fix: fmt.Sprintf("raise %s in %s to %s or more", name, l.ID, &need),
 	}
 }
@@ -85,14 +85,25 @@ func (n *namespace) shortages() (refusals []Refusal) {
 	for _, item := range n.quotas {
 		was, now := n.ledgerOf(item, inventory.Before), n.ledgerOf(item, inventory.After)
 		var found []Refusal
+		asksForMore := map[*inventory.Item]bool{}
 		for _, m := range n.members {
 			if r, isShort := n.shortage(m, was, now); isShort && !isTold[m] && len(m.reasons[inventory.After]) == 0 {
 				found, isTold[m] = append(found, r), true
+				asksForMore[m.Item] = slices.ContainsFunc(now.exceeded(m, now.needWith(m)), func(name corev1.ResourceName) bool {
+					share := times(now.perPod[m], m.counts[inventory.After])[name]
+					return share.Cmp(times(was.perPod[m], m.counts[inventory.Before])[name]) > 0
+				})
 			}
 		}
-		// The workloads that stay as they are keep their pods, so those that ask for more bear the shortage.
-		if slices.ContainsFunc(found, func(r Refusal) bool { return r.When == Now }) {
-			found = slices.DeleteFunc(found, func(r Refusal) bool { return r.When == Later })
+		// The workloads that ask for more cause the shortage. Failing those, the edited ones meet it first.
+		for _, isBlamed := range []func(Refusal) bool{
+			func(r Refusal) bool { return r.When == Now && asksForMore[r.Workload] },
+			func(r Refusal) bool { return r.When == Now },
+		} {
+			if blamed := lists.Filter(found, isBlamed); len(blamed) > 0 {
+				found = blamed
+				break
+			}
 		}
 		refusals = append(refusals, found...)
 	}
@@ -106,7 +117,7 @@ func (n *namespace) shortage(m *member, was, now ledger) (Refusal, bool) {
 		return n.surgeShortage(m, now)
 	}
 	r := Refusal{Workload: m.Item, Reasons: lists.Map(names, func(name corev1.ResourceName) Reason {
-		return now.reason(m, name, need[name], "the namespace will need")
+		return now.reason(m, name, need[name], "the namespace's")
 	})}
 	wasShort := len(was.exceeded(m, was.needWith(m))) > 0
 	if !n.isEdited(m) {
@@ -132,7 +143,7 @@ func (n *namespace) surgeShortage(m *member, now ledger) (Refusal, bool) {
 	need := quotas.Max(first, quotas.Add(now.total, oldPod))
 	r := Refusal{Workload: m.Item, When: Surge, Cause: relations.Cause{Edit: m.Edit, Changes: m.Edit.RestartingChanges()}}
 	for _, name := range now.exceeded(m, need) {
-		r.Reasons = append(r.Reasons, now.reason(m, name, need[name], "with the surge pod the namespace needs"))
+		r.Reasons = append(r.Reasons, now.reason(m, name, need[name], "with the surge pod, the namespace's"))
 	}
 	return r, len(r.Reasons) > 0
 }

@@ -37,7 +37,7 @@ func checkRefused(p *Pass) {
 	}
 }
 
-// mostReasons bounds those that a message spells out. The others are related places.
+// mostReasons bounds those that a message spells out. The fix has them all.
 const mostReasons = 2
 
 func refusedPods(group []admission.Refusal) Finding {
@@ -51,14 +51,15 @@ func refusedPods(group []admission.Refusal) Finding {
 	for _, r := range group {
 		workloads = append(workloads, r.Workload.ID)
 		for i, reason := range r.Reasons {
-			if f.Evidence = append(f.Evidence, fact(reason.Check, nil, nil)); len(group) > 1 && i == 0 || r.When == admission.Later || i >= mostReasons {
-				f.seeAlso(r.Workload.At(reason.Path), "%s: %s", r.Workload.ID, reason.Why)
+			if f.Evidence = append(f.Evidence, fact(reason.Check, nil, nil)); r.When == admission.Later && i == 0 {
+				f.seeAlso(r.Workload.At(reason.Path), "%s is refused for this", r.Workload.ID)
 			}
 		}
 	}
 	for _, reason := range first.Reasons {
-		f = f.advising(phrase.When(first.When == admission.Later, "in "+first.Workload.ID.String()+", ") + reason.Fix)
+		f = f.advising(reason.Fix)
 	}
+	f = f.advising(phrase.When(len(group) > 1, "and mend the other workloads likewise"))
 	if by := first.Reasons[0].By; by != nil && by.IsOn(inventory.After) {
 		f.seeAlso(by.At(nil), "%s is defined here", by.ID)
 	}

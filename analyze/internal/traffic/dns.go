@@ -50,3 +50,17 @@ func (n *network) resolves(w *inventory.Item, side inventory.Side) inventory.Ver
 	}
 	return verdict
 }
+
+// isAnswered says whether the policies of kube-system let a workload's queries in. A resolver may have
+// more labels than the one that all share, so a policy for port 53 that selects others leaves the answer open.
+func (n *network) isAnswered(w *inventory.Item, side inventory.Side) inventory.Verdict {
+	if !usesClusterDNS(podSpecOf(w, side)) {
+		return inventory.Yes
+	}
+	r := resolvers()[0]
+	verdict := n.policies[side].allowsAt(Ingress, r.Endpoint, n.endpoint(w, side), r.port)
+	if verdict == inventory.No && n.policies[side].opensForOthers(r.Endpoint, n.endpoint(w, side), r.port) {
+		return inventory.Unknown
+	}
+	return verdict
+}

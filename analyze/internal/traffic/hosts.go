@@ -68,7 +68,7 @@ func hostsIn(key, text string, portOf func(key string) string) (hosts []host) {
 				}
 			}
 			// A list of hosts goes on under its key. Any other word may be the key of the next.
-			if hosts = append(hosts, found...); len(found) == 0 || !isKeyed {
+			if hosts = append(hosts, found...); len(found) == 0 || !isKeyed || !strings.Contains(line, word+",") || strings.Contains(line, `"`) {
 				lineKey = strings.TrimSuffix(word, ":")
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -48,13 +49,18 @@ func readClients(inv *inventory.Inventory, workloads []*inventory.Item) []client
 	})
 }
 
-var vendorKinds = []schema.GroupKind{
-	{Group: "cilium.io", Kind: "CiliumNetworkPolicy"}, {Group: "cilium.io", Kind: "CiliumClusterwideNetworkPolicy"},
-	{Group: "projectcalico.org", Kind: "NetworkPolicy"}, {Group: "projectcalico.org", Kind: "GlobalNetworkPolicy"},
-	{Group: "crd.projectcalico.org", Kind: "NetworkPolicy"}, {Group: "crd.projectcalico.org", Kind: "GlobalNetworkPolicy"},
-	{Group: "crd.antrea.io", Kind: "NetworkPolicy"}, {Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"},
-	{Group: "policy.networking.k8s.io", Kind: "AdminNetworkPolicy"}, {Group: "policy.networking.k8s.io", Kind: "ClusterNetworkPolicy"},
-}
+// The policies of network plugins, which may allow what a NetworkPolicy does not.
+var (
+	namespacedKinds = []schema.GroupKind{
+		{Group: "cilium.io", Kind: "CiliumNetworkPolicy"}, {Group: "crd.antrea.io", Kind: "NetworkPolicy"},
+		{Group: "projectcalico.org", Kind: "NetworkPolicy"}, {Group: "crd.projectcalico.org", Kind: "NetworkPolicy"},
+	}
+	clusterWideKinds = []schema.GroupKind{
+		{Group: "cilium.io", Kind: "CiliumClusterwideNetworkPolicy"}, {Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"},
+		{Group: "projectcalico.org", Kind: "GlobalNetworkPolicy"}, {Group: "crd.projectcalico.org", Kind: "GlobalNetworkPolicy"},
+		{Group: "policy.networking.k8s.io", Kind: "AdminNetworkPolicy"}, {Group: "policy.networking.k8s.io", Kind: "ClusterNetworkPolicy"},
+	}
+)
 
 // newNetwork returns nil if no policy stands at either end of any connection.
 func newNetwork(inv *inventory.Inventory, clients []client) *network {
@@ -65,8 +71,8 @@ func newNetwork(inv *inventory.Inventory, clients []client) *network {
 			far = append(far, u.service.Namespace)
 		}
 	}
-	n := &network{policyItems: map[kube.ID]*inventory.Item{}, vendors: sync.OnceValue(func() []*inventory.Item { return inv.Anywhere(vendorKinds...) })}
-	policies := inv.In(slices.Concat(near, far), inventory.Spelt, kube.NetworkPolicy)
+	n := &network{policyItems: map[kube.ID]*inventory.Item{}, vendors: sync.OnceValue(func() []*inventory.Item { return inv.Anywhere(slices.Concat(namespacedKinds, clusterWideKinds)...) })}
+	policies := inv.In(slices.Concat(near, far, []string{metav1.NamespaceSystem}), inventory.Spelt, kube.NetworkPolicy)
 	// A chart that has a Service may have the policy for it too.
 	var wanted []kube.ID
 	for _, c := range clients {

@@ -175,6 +175,16 @@ func (p *Policies) opensElsewhere(own Endpoint, port Port) bool {
 	return false
 }
 
+// opensForOthers reports whether a client may reach a port of any pods of a server's namespace.
+func (p *Policies) opensForOthers(server, client Endpoint, port Port) bool {
+	for _, isolated := range p.subjects[place{server.Namespace.Name, Ingress}].All() {
+		if isolated.allows(server, client, port) != inventory.No {
+			return true
+		}
+	}
+	return false
+}
+
 // ports is a set of them. The zero value is empty.
 type ports struct {
 	all    bool

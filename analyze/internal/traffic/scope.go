@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -50,6 +51,10 @@ func affectedClients(inv *inventory.Inventory) []*inventory.Item {
 		lists.Filter(workloads, func(w *inventory.Item) bool { return touches(w, "ports", "hostNetwork") }),
 		inventory.Differing(inv.Edited(kube.Service), workload.SelectorPath, tree.Path("spec", "ports")))
 	whole := inventory.NamespacesOf(inventory.Differing(inv.Edited(kube.NetworkPolicy), inventory.SpecPath), relabelled(inv, workloads), guarded(inv, served))
+	// Every pod is a client of the DNS pods.
+	if slices.ContainsFunc(inventory.Differing(inv.Edited(kube.NetworkPolicy), inventory.SpecPath), func(policy *inventory.Item) bool { return policy.ID.Namespace == metav1.NamespaceSystem }) {
+		return lists.Filter(inv.Search(kube.Workloads, manifest.Query{}), func(w *inventory.Item) bool { return w.IsOn(inventory.After) })
+	}
 	rewired := lists.Filter(workloads, func(w *inventory.Item) bool {
 		return touches(w, "env", "envFrom", "args", "command", "volumes", "dnsPolicy", "hostNetwork")
 	})

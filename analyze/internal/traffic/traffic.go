@@ -66,18 +66,32 @@ func (n *network) blocksOf(c client) (blocks []Block) {
 			blocks = append(blocks, b)
 		}
 	}
-	was, now := inventory.Yes, n.resolves(c.Item, inventory.After)
-	if c.IsOn(inventory.Before) && now != inventory.Yes {
-		was = n.resolves(c.Item, inventory.Before)
-	}
-	if needsDNS && now < was {
-		dns := resolvers()[0]
-		b := n.block(Block{Client: c.Item, Direction: Egress}, was, now)
-		b.Rule = ruleFor(Egress, peerFor(dns.Labels, dns.Namespace.Name), "{port: 53, protocol: UDP}, {port: 53, protocol: TCP}")
-		b.Cause = inventory.FirstCause(b.Cause, c.Cause(c.InTemplate("spec", "dnsPolicy"), c.InTemplate("spec", "hostNetwork")))
-		blocks = append(blocks, b)
+	if needsDNS {
+		blocks = append(blocks, n.lossOfDNS(c.Item)...)
 	}
 	return blocks
+}
+
+func (n *network) lossOfDNS(w *inventory.Item) []Block {
+	verdictOn := func(side inventory.Side) inventory.Verdict {
+		if !w.IsOn(side) {
+			return inventory.Yes
+		}
+		return min(n.resolves(w, side), n.isAnswered(w, side))
+	}
+	now := verdictOn(inventory.After)
+	if now == inventory.Yes || now >= verdictOn(inventory.Before) {
+		return nil
+	}
+	const ports = "{port: 53, protocol: UDP}, {port: 53, protocol: TCP}"
+	dns := resolvers()[0]
+	b := Block{Client: w, Direction: Egress, Rule: ruleFor(Egress, peerFor(dns.Labels, dns.Namespace.Name), ports)}
+	if n.resolves(w, inventory.After) > now {
+		b.Direction, b.Rule = Ingress, ruleFor(Ingress, "{namespaceSelector: {}}", ports)
+	}
+	b = n.block(b, verdictOn(inventory.Before), now)
+	b.Cause = inventory.FirstCause(b.Cause, w.Cause(w.InTemplate("spec", "dnsPolicy"), w.InTemplate("spec", "hostNetwork")))
+	return []Block{b}
 }
 
 // verdicts judges the connections to each workload behind a Service by the best of their routes, and returns that route.
@@ -130,21 +144,24 @@ func (n *network) block(b Block, was, now inventory.Verdict) Block {
 	if b.Direction == Ingress {
 		end = b.Server
 	}
-	selecting := func(side inventory.Side) (items []*inventory.Item) {
-		if end.IsOn(side) {
-			for _, name := range n.policies[side].Selecting(n.endpoint(end, side), b.Direction) {
-				items = append(items, n.policyItems[kube.ID{GroupKind: kube.NetworkPolicy, Namespace: end.ID.Namespace, Name: name}])
-			}
+	endOn := func(side inventory.Side) Endpoint {
+		if end == nil {
+			return resolvers()[0].Endpoint
 		}
-		return items
+		return n.endpoint(end, side)
+	}
+	namespace := endOn(inventory.After).Namespace.Name
+	selecting := func(side inventory.Side) []*inventory.Item {
+		return lists.Map(n.policies[side].Selecting(endOn(side), b.Direction), func(name string) *inventory.Item {
+			return n.policyItems[kube.ID{GroupKind: kube.NetworkPolicy, Namespace: namespace, Name: name}]
+		})
 	}
 	b.Policies = selecting(inventory.After)
 	if was == inventory.Unknown || now == inventory.Unknown {
 		b.Unknown = "an ipBlock, or labels that the manifests do not show"
 	}
 	for _, vendor := range n.vendors() {
-		isNear := vendor.ID.Namespace == "" || vendor.ID.Namespace == end.ID.Namespace || strings.Contains(vendor.ID.Kind, "Cluster") || strings.Contains(vendor.ID.Kind, "Global") || strings.Contains(vendor.ID.Kind, "Admin")
-		if isNear && vendor.IsOn(inventory.After) {
+		if (vendor.ID.Namespace == namespace || slices.Contains(clusterWideKinds, vendor.ID.GroupKind)) && vendor.IsOn(inventory.After) {
 			b.Unknown = cmp.Or(b.Unknown, vendor.ID.String()+", which kdiff does not read")
 		}
 	}

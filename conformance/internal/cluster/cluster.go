@@ -41,6 +41,24 @@ var statefulAdmission = []string{
 	"StorageObjectInUseProtection", "TaintNodesByCondition",
 }
 
+const admissionFlag = "--enable-admission-plugins="
+
+// Admission returns the flag that turns on plugins which depend on other objects. Webhooks stay off.
+func Admission(plugins ...string) string { return admissionFlag + strings.Join(plugins, ",") }
+
+// disabledAdmission leaves out what the flags turn on, since the server refuses a plugin that is both on and off.
+func disabledAdmission(flags []string) []string {
+	var enabled []string
+	for _, flag := range flags {
+		if plugins, has := strings.CutPrefix(flag, admissionFlag); has {
+			enabled = append(enabled, strings.Split(plugins, ",")...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(statefulAdmission), func(plugin string) bool {
+		return slices.Contains(enabled, plugin) && !strings.HasSuffix(plugin, "Webhook")
+	})
+}
+
 const startLimit = 2 * time.Minute
 
 // Cluster is a running API server. Several can run at once.
@@ -144,7 +162,7 @@ func (c *Cluster) start(flags []string) error {
 		"--token-auth-file=" + tokens, "--service-account-issuer=https://localhost",
 		"--service-account-key-file=" + key, "--service-account-signing-key-file=" + key,
 		"--service-cluster-ip-range=10.96.0.0/12", "--allow-privileged", "--watch-cache=false",
-		"--enable-priority-and-fairness=false", "--disable-admission-plugins=" + strings.Join(statefulAdmission, ","),
+		"--enable-priority-and-fairness=false", "--disable-admission-plugins=" + strings.Join(disabledAdmission(flags), ","),
 	}, flags...)...); err != nil {
 		return err
 	}

@@ -1,0 +1,154 @@
+package admission
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
+	"github.com/kdiff/kdiff/analyze/internal/fixture"
+)
+
+const policyDenied = "policy-denied"
+
+var (
+	policyKinds = []string{"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+	// settingKinds decide what is denied. The generated policies never match them.
+	settingKinds = append([]string{"Namespace", "ConfigMap"}, policyKinds...)
+)
+
+// Each case has the old objects twice on the server: under the old settings, and under the new ones.
+func startPolicyOracle(t *testing.T) func([]*change) {
+	s := start(t, "", cluster.Admission("ValidatingAdmissionPolicy"))
+	return func(batch []*change) {
+		each(batch, func(c *change) {
+			before, after := c.onServer()
+			s.create(slices.Concat(before.without(policyKinds...), after.of("Namespace", "ConfigMap"), c.oldUnder(c.newPrefix()).without(settingKinds...)))
+		})
+		each(batch, func(c *change) {
+			before, after := c.onServer()
+			s.create(inBatch(slices.Concat(confined(before), confined(after))))
+		})
+		s.awaitPolicies(markerOf(batch))
+		each(batch, s.judgePolicies)
+		s.deleteBatch(admissionVersion, policyKinds...)
+	}
+}
+
+// confined returns a state's policies and bindings, kept from matching the namespaces of other states.
+func confined(objects state) state {
+	var own []any
+	for _, namespace := range objects.of("Namespace") {
+		own = append(own, namespace.GetName())
+	}
+	for _, policy := range objects.of("ValidatingAdmissionPolicy") {
+		path := []string{"spec", "matchConstraints", "namespaceSelector", "matchExpressions"}
+		terms, _, err := unstructured.NestedSlice(policy.Object, path...)
+		check(err)
+		check(unstructured.SetNestedSlice(policy.Object, append(terms, map[string]any{"key": "kubernetes.io/metadata.name", "operator": "In", "values": own}), path...))
+	}
+	return objects.of(policyKinds...)
+}
+
+// awaitPolicies writes one more Namespace, parameter, policy and binding. Once those are in force, so are all the earlier ones.
+// They stay, because the server stops watching ConfigMaps for good when no policy is left that reads them.
+func (s server) awaitPolicies(name string) {
+	s.create(parse(document("v1", "Namespace", named("", name)), document("v1", "ConfigMap", named(name, name)),
+		document(admissionVersion, "ValidatingAdmissionPolicy", named("", name), "spec", mapOf("paramKind", "{apiVersion: v1, kind: ConfigMap}", "validations", `[{expression: "namespaceObject.metadata.name == ''"}]`,
+			"matchConstraints", mapOf("resourceRules", listOf(resourceRule("''", "CREATE", "secrets", "resourceNames", listOf(name)))))),
+		document(admissionVersion, "ValidatingAdmissionPolicyBinding", named("", name), "spec",
+			mapOf("policyName", name, "validationActions", "[Deny]", "paramRef", mapOf("name", name, "parameterNotFoundAction", "Allow")))))
+	await("the policies", func() bool {
+		err := s.dryRun(s.creation(parse(document("v1", "Secret", named(name, name)))[0])).Error()
+		return err != nil && strings.Contains(err.Error(), "failed expression")
+	})
+}
+
+// objection is a denial, with the severity failure, or a warning. It is zero where a request passes.
+type objection struct{ severity, said string }
+
+func (s server) objectionTo(request *rest.Request) objection {
+	result := s.dryRun(request)
+	if err := result.Error(); err != nil {
+		if !strings.Contains(err.Error(), "ValidatingAdmissionPolicy") {
+			panic(fmt.Sprint("an answer that is no verdict: ", err))
+		}
+		return objection{failure, err.Error()}
+	}
+	for _, header := range result.Warnings() {
+		if strings.Contains(header.Text, "ValidatingAdmissionPolicy") {
+			return objection{warning, header.Text}
+		}
+	}
+	return objection{}
+}
+
+// write returns the request that turns one object into another. Either may be nil.
+func (s server) write(from, to object) *rest.Request {
+	switch client := s.Discovery().RESTClient(); {
+	case from == nil:
+		return s.creation(to)
+	case to == nil:
+		return collection(client.Delete(), from).Name(from.GetName())
+	default:
+		patch := must(jsonpatch.CreateMergePatch(must(from.MarshalJSON()), must(to.MarshalJSON())))
+		return collection(client.Patch(types.MergePatchType), to).Name(to.GetName()).Body(patch)
+	}
+}
+
+func (s server) objectionToPod(w object) objection {
+	if w == nil || !slices.Contains(workloadKinds, w.GetKind()) {
+		return objection{}
+	}
+	return s.objectionTo(s.creation(podOf(w, 0)))
+}
+
+func (s server) judgePolicies(c *change) {
+	before, after := c.onServer()
+	stored := c.oldUnder(c.newPrefix())
+	c.expect(policyDenied, fixture.Quiet)
+	doubt := ""
+	// written says that the change itself sends the request, and does not only decide how a later one would fare.
+	weigh := func(what string, was, now objection, written, touched bool) {
+		switch {
+		case now.severity == "":
+		case !written && was.severity != "" && (unprefixed(was.said) == unprefixed(now.said) || !c.touchesAny(settingKinds...)):
+		case written && was.severity == failure && now.severity == failure:
+			c.expect(policyDenied, fixture.Fires, what, "as before", now.said)
+		case was.severity == failure || was.severity == now.severity:
+			doubt = "the old state drew another denial, or a warning too"
+		case written:
+			c.expect(policyDenied, now.severity, what, now.said)
+		case now.severity == warning:
+			doubt = "an untouched object or pod would only be warned about"
+		case touched:
+			c.expect(policyDenied, fixture.Fires, what, now.said)
+		default:
+			c.expect(policyDenied, warning, "untouched "+what, now.said)
+		}
+	}
+	var ids []string
+	for _, o := range slices.Concat(before, after).without(settingKinds...) {
+		ids = append(ids, idOf(o))
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		old, from, to, touched := before.find(id), stored.find(id), after.find(id), c.touches(id)
+		var was objection
+		if old != nil && to != nil {
+			was = s.objectionTo(s.write(old, old))
+		}
+		weigh(id, was, s.objectionTo(s.write(from, to)), touched, touched)
+		if now := s.objectionToPod(to); now.severity != "" {
+			weigh("pod of "+id, s.objectionToPod(old), now, from == nil || !reflect.DeepEqual(podOf(from, 0), podOf(to, 0)), touched)
+		}
+	}
+	c.doubt(policyDenied, doubt)
+}

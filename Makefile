@@ -35,7 +35,7 @@ fuzz:
 
 # Needs etcd, kube-apiserver, kube-controller-manager, kubectl and helm on PATH, and Linux's network namespaces.
 conformance: build
-	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits ./pods
+	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits ./pods ./admission
 
 # Needs pre-commit and kubectl on PATH.
 install-test:

@@ -24,17 +24,35 @@ const drainBlocked = "drain-blocked"
 func startEvictionOracle(t *testing.T) func([]*change) {
 	s := start(t, "deployment,replicaset,statefulset,disruption")
 	return func(batch []*change) {
+		each(batch, func(c *change) { s.create(atRest(c).without("PodDisruptionBudget", "HorizontalPodAutoscaler")) })
 		// Budgets come last, so that their controller counts each pod once and no earlier status can be taken for the final one.
 		each(batch, func(c *change) {
-			before, after := c.onServer()
-			objects := slices.Concat(before, after)
-			scaleToLeast(objects)
-			s.create(objects.without("PodDisruptionBudget"))
+			objects := atRest(c)
 			s.runPods(objects)
 			s.create(objects.of("PodDisruptionBudget"))
 		})
 		each(batch, s.judgeEvictions)
 	}
+}
+
+// atRest returns both states at their least replica counts, less the namespaces with no budget, which refuse no eviction.
+func atRest(c *change) state {
+	before, after := c.onServer()
+	objects := slices.Concat(before, after)
+	scaleToLeast(objects)
+	for _, w := range objects.of("StatefulSet") { // Pods that start one by one would only take longer.
+		check(unstructured.SetNestedField(w.Object, "Parallel", "spec", "podManagementPolicy"))
+	}
+	guarded := guardedNamespaces(objects)
+	return slices.DeleteFunc(objects, func(o object) bool { return !slices.Contains(guarded, cmp.Or(o.GetNamespace(), o.GetName())) })
+}
+
+func guardedNamespaces(objects state) (names []string) {
+	for _, budget := range objects.of("PodDisruptionBudget") {
+		names = append(names, budget.GetNamespace())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // scaleToLeast plays each autoscaler under no load. One does not act on a workload that is scaled to zero.
@@ -106,11 +124,7 @@ func (s server) judgeEvictions(c *change) {
 
 func (s server) evict(objects state) drain {
 	answers := drain{map[string]bool{}, map[string]string{}}
-	for _, namespace := range objects.of("Namespace") {
-		name := namespace.GetName()
-		if !slices.ContainsFunc(objects.of("PodDisruptionBudget"), func(o object) bool { return o.GetNamespace() == name }) {
-			continue
-		}
+	for _, name := range guardedNamespaces(objects) {
 		pods := must(s.CoreV1().Pods(name).List(s.ctx, metav1.ListOptions{})).Items
 		budgets := s.countedBudgets(name, pods)
 		// The pods of a workload stand together in the list, and get the same answer.

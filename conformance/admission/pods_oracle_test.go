@@ -98,11 +98,6 @@ type admitted struct {
 
 func (a admitted) exceedsQuota() bool { return strings.Contains(a.refusal, "exceeded quota") }
 
-// plugin tells a refusal by Pod Security from one by a quota, and both from one by a range.
-func (a admitted) plugin() int {
-	return slices.IndexFunc([]string{"violates PodSecurity", " quota: "}, func(words string) bool { return strings.Contains(a.refusal, words) })
-}
-
 func (s server) judgePods(c *change) {
 	before, after := c.onServer()
 	was, now := s.createPods(c, before), s.createPods(c, after)
@@ -130,7 +125,8 @@ func (s server) judgePods(c *change) {
 			c.expect(podRefused, failure, id, current.refusal)
 		case old.refusal == "" && !c.touches(id) && (!current.exceedsQuota() || !c.touchesAny(workloadKinds...)):
 			c.expect(podRefused, warning, id, current.refusal)
-		case old.refusal == "", rolls && old.plugin() != current.plugin():
+		case old.refusal == "", rolls && old.pod != nil:
+			// Another edit than that of the template decides, or only some of the old pods were refused.
 			c.expect(podRefused, fixture.Fires, id, current.refusal)
 		case rolls:
 			c.expect(podRefused, warning, id, "as before", current.refusal)

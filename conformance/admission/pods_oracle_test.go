@@ -125,8 +125,8 @@ func (s server) judgePods(c *change) {
 			c.expect(podRefused, failure, id, current.refusal)
 		case old.refusal == "" && !c.touches(id) && (!current.exceedsQuota() || !c.touchesAny(workloadKinds...)):
 			c.expect(podRefused, warning, id, current.refusal)
-		case old.refusal == "", rolls && old.pod != nil:
-			// Another edit than that of the template decides, or only some of the old pods were refused.
+		case old.refusal == "", rolls && (old.pod != nil || old.exceedsQuota() && len(was) > 1):
+			// An edit outside the template may decide, or some old pods ran, or would have had they come first.
 			c.expect(podRefused, fixture.Fires, id, current.refusal)
 		case rolls:
 			c.expect(podRefused, warning, id, "as before", current.refusal)

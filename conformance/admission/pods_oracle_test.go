@@ -113,7 +113,7 @@ func (s server) judgePods(c *change) {
 			continue
 		}
 		edited := old.stored != nil && !sameTemplate(old.stored, current.stored)
-		rolls := edited && slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, w.GetKind())
+		rolls := edited && slices.Contains(rollingKinds, w.GetKind())
 		switch {
 		case current.refusal == "":
 			if rolls && needsSurge(current.stored) {
@@ -130,8 +130,10 @@ func (s server) judgePods(c *change) {
 			c.expect(podRefused, fixture.Fires, id, current.refusal)
 		case rolls:
 			c.expect(podRefused, warning, id, "as before", current.refusal)
-		case edited:
-			doubt = "pods were refused before, and the template changes in a kind that does not roll"
+		case edited && (w.GetKind() == "Job" || w.GetKind() == "Pod"):
+			doubt = "pods were refused before, and their Job or Pod is replaced"
+		case edited && unprefixed(old.refusal) != unprefixed(current.refusal):
+			doubt = "pods were refused before for another reason, in a kind that does not roll"
 		}
 	}
 	c.doubt(podRefused, doubt)

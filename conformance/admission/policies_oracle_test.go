@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
@@ -74,8 +75,7 @@ func (s server) awaitPolicies(name string) {
 // objection is a denial, with the severity failure, or a warning. It is zero where a request passes.
 type objection struct{ severity, said string }
 
-func (s server) objectionTo(request *rest.Request) objection {
-	result := s.dryRun(request)
+func objectionIn(result rest.Result) objection {
 	if err := result.Error(); err != nil {
 		if !strings.Contains(err.Error(), "ValidatingAdmissionPolicy") {
 			panic(fmt.Sprint("an answer that is no verdict: ", err))
@@ -98,8 +98,9 @@ func (s server) write(from, to object) *rest.Request {
 	case to == nil:
 		return collection(client.Delete(), from).Name(from.GetName())
 	default:
-		patch := must(jsonpatch.CreateMergePatch(must(from.MarshalJSON()), must(to.MarshalJSON())))
-		return collection(client.Patch(types.MergePatchType), to).Name(to.GetName()).Body(patch)
+		// With no drift, this is the patch of kubectl apply. It keeps the defaults that the stored containers have.
+		patch := must(strategicpatch.CreateTwoWayMergePatch(must(from.MarshalJSON()), must(to.MarshalJSON()), must(scheme.Scheme.New(to.GroupVersionKind()))))
+		return collection(client.Patch(types.StrategicMergePatchType), to).Name(to.GetName()).Body(patch)
 	}
 }
 
@@ -107,7 +108,7 @@ func (s server) objectionToPod(w object) objection {
 	if w == nil || !slices.Contains(workloadKinds, w.GetKind()) {
 		return objection{}
 	}
-	return s.objectionTo(s.creation(podOf(w, 0)))
+	return objectionIn(s.dryRun(s.creation(podOf(w, 0))))
 }
 
 func (s server) judgePolicies(c *change) {
@@ -143,11 +144,17 @@ func (s server) judgePolicies(c *change) {
 		old, from, to, touched := before.find(id), stored.find(id), after.find(id), c.touches(id)
 		var was objection
 		if old != nil && to != nil {
-			was = s.objectionTo(s.write(old, old))
+			was = objectionIn(s.dryRun(s.write(old, old)))
 		}
-		weigh(id, was, s.objectionTo(s.write(from, to)), touched, touched)
-		if now := s.objectionToPod(to); now.severity != "" {
-			weigh("pod of "+id, s.objectionToPod(old), now, from == nil || !reflect.DeepEqual(podOf(from, 0), podOf(to, 0)), touched)
+		result, merged := s.dryRun(s.write(from, to)), to
+		weigh(id, was, objectionIn(result), touched, touched)
+		if to != nil && result.Error() == nil {
+			merged = objectIn(result)
+		}
+		if now := s.objectionToPod(merged); now.severity != "" {
+			was, edited := s.objectionToPod(old), from == nil || !reflect.DeepEqual(podOf(from, 0), podOf(to, 0))
+			// Where no pod is replaced, an objection that the old pods drew too is none that the change causes.
+			weigh("pod of "+id, was, now, edited && (was.severity == "" || slices.Contains(rollingKinds, to.GetKind())), touched)
 		}
 	}
 	c.doubt(policyDenied, doubt)

@@ -84,7 +84,10 @@ func inBatch(objects state) state {
 	return objects
 }
 
-var workloadKinds = []string{"Deployment", "StatefulSet", "ReplicaSet", "DaemonSet", "Job", "CronJob", "Pod"}
+var (
+	rollingKinds  = []string{"Deployment", "StatefulSet", "DaemonSet"}
+	workloadKinds = append([]string{"ReplicaSet", "Job", "CronJob", "Pod"}, rollingKinds...)
+)
 
 // podsOf returns a workload's pod template, and how many pods it runs. A DaemonSet is taken to have one node.
 func podsOf(w object) (template map[string]any, count int) {

@@ -16,6 +16,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/conformance/internal/cluster"
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/crd"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -83,8 +84,10 @@ func (r run) kind(samples []sample) {
 	walked := map[string]bool{}
 	for _, old := range samples {
 		edits := newGenerator(must(r.server.schemas.GVSpec(versionOf(old.fields).GroupVersion())), walked).editsOf(old)
-		for _, other := range samples {
-			edits = append(edits, edit{sample: other})
+		if *seed != 0 {
+			edits = randomEdits(old, edits)
+		} else {
+			edits = append(edits, lists.Map(samples, func(other sample) edit { return edit{sample: other} })...)
 		}
 		for _, way := range ways {
 			chosen := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.change != nil && !oneIn(way.share, e.String()) })

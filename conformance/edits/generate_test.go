@@ -11,6 +11,7 @@ import (
 	"k8s.io/kube-openapi/pkg/spec3"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -32,15 +33,23 @@ func (e edit) fields() manifest.Fields {
 	if e.change == nil {
 		return e.sample.fields
 	}
-	patch := must(jsonpatch.DecodePatch(toJSON([]operation{*e.change})))
-	return fromJSON(must(patch.Apply(toJSON(e.sample.fields))))
+	return fromJSON(must(e.patched()))
+}
+
+func (e edit) patched() ([]byte, error) {
+	return must(jsonpatch.DecodePatch(toJSON([]operation{*e.change}))).Apply(toJSON(e.sample.fields))
+}
+
+func (e edit) applies() bool {
+	_, err := e.patched()
+	return err == nil
 }
 
 func (e edit) String() string {
 	if e.change == nil {
 		return e.sample.name
 	}
-	return fmt.Sprintf("%s %s %.150s", e.change.Op, e.change.Path, toJSON(e.change.Value))
+	return phrase.When(e.sample.derived, e.sample.name+", then ") + fmt.Sprintf("%s %s %.150s", e.change.Op, e.change.Path, toJSON(e.change.Value))
 }
 
 // oneIn picks a share of all things by their names, the same in every run.

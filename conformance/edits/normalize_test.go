@@ -50,7 +50,7 @@ func normalized(stored manifest.Fields, manifests ...manifest.Fields) manifest.F
 		remove(status, "qosClass", "conditions")
 	case "PersistentVolume":
 		remove(status, "lastPhaseTransitionTime")
-	case "APIService":
+	case "APIService", "FlowSchema", "ServiceCIDR":
 		remove(status, "conditions")
 	case "CustomResourceDefinition":
 		remove(status, "conditions", "acceptedNames")

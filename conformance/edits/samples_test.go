@@ -61,7 +61,8 @@ func samplesByKind(t *testing.T) map[string][]sample {
 	for _, path := range must(filepath.Glob(testdata + "/objects/*.yaml")) {
 		for index, fields := range readObjects(path) {
 			name := fmt.Sprintf("%s:%d", strings.TrimSuffix(filepath.Base(path), ".yaml"), index)
-			kinds[versionOf(fields).Kind] = append(kinds[versionOf(fields).Kind], sample{name: name, fields: fields})
+			kind := versionOf(fields).GroupKind().String()
+			kinds[kind] = append(kinds[kind], sample{name: name, fields: fields})
 		}
 	}
 	if len(kinds) == 0 {

@@ -128,11 +128,11 @@ func (t *tally) report(test *testing.T) {
 		}
 	}
 	for _, way := range ways {
-		if way.share == 1 && t.counts[way.name].all < fewestEdits {
+		if way.share == 1 && *seed == 0 && t.counts[way.name].all < fewestEdits {
 			test.Errorf("%s: fewer than %d edits were tried", way.name, fewestEdits)
 		}
 	}
-	if *record && !test.Failed() {
+	if *record && *seed == 0 && !test.Failed() {
 		t.write(test)
 	}
 }

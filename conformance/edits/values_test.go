@@ -24,8 +24,20 @@ var plausible = map[string][]tree.Value{
 	"managedBy": {"example.com/other"}, "expirationSeconds": {int64(7200)}, "url": {"http://hook.invalid"},
 	"apiVersion": {"v1"}, "kind": {"Role", "Group", "PersistentVolumeClaim"}, "operator": {"Exists", "NotIn"},
 	"type": {"Denied", "Pod", "Pods", "AverageValue"}, "status": {"True", "False"}, "selectPolicy": {"Disabled"},
-	"operations": {"*"}, "apiGroups": {"*"}, "resources": {"*"}, "scope": {"Cluster"}, "expression": {"true", "1 +"},
+	"operations": {"*"}, "apiGroups": {"*"}, "resources": {"*"}, "scope": {"Cluster"},
 	"fsGroupPolicy": {"None"}, "volumeLifecycleModes": {"Ephemeral"},
+	"expression": {
+		"true", "1 +", " ", "'text'", "object.spec.paused", "request.user == 'ann'", "params != null", "variables.most > 1", "[1, 2].sort()[0] == 1",
+		"authorizer.path('/').check('get').allowed()", "'a'.matches('(')", "namespaceObject.metadata.name != ''", "device.attributes['example.com'].ready",
+		"device.capacity['example.com'].memory > 1", "cel.bind(d, device.driver, d != '')",
+		"device.attributes.all(a, device.attributes.all(b, device.attributes.all(c, device.attributes.all(d, a + b != c + d))))",
+	},
+	"messageExpression": {"'text'", "object.metadata.name", "authorizer.path('/').check('get').reason()"}, "valueExpression": {"null", "1"},
+	"message": {"two\nlines"}, "validationActions": {"Audit", "Warn"}, "parameterNotFoundAction": {"Deny"}, "verbs": {"watch", "*"},
+	"nonResourceURLs": {"/other", "/a*", "/a//b"}, "matchingPrecedence": {int64(1)}, "handSize": {int64(16)}, "matchAttribute": {"example.com/model", "example.com/a-b"},
+	"version": {"2.0.0-rc.1", "v1.2.3", "1.2"}, "cidrs": {"10.201.0.0/24", "10.200.0.1/24", "2001:db8:1::/112"}, "podCIDR": {"10.245.0.0/24"}, "podCIDRs": {"10.245.0.0/24"},
+	"iqn": {"naa.0123456789abcdef0123456789abcdef", "iqn.2001-04.com.example"}, "diskURI": {"https://disks.invalid/web.vhd"}, "directory": {"../other"},
+	"runAsUserName": {`example.com\web`, `a\b\c`, "web@example.com", ". ."},
 }
 
 // candidates returns values to try in a field: empty, typical, and at and past the usual bounds.

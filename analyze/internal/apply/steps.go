@@ -41,6 +41,8 @@ func (w *write) run() Outcome {
 	kind := w.resource.kind()
 	if stored != nil {
 		w.outcome.Before = w.unknown.restore(kind.Present(stored))
+	}
+	if stored != nil || len(faults) == 0 {
 		w.assume(kind.Assumption(after, stored))
 	}
 	w.outcome.After, w.outcome.Faults = w.unknown.restore(kind.Present(after)), published(faults)

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
+	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kdiff/kdiff/analyze/internal/kinds"
 	"github.com/kdiff/kdiff/internal/release"
@@ -27,6 +28,9 @@ const (
 	ratchetsSince       release.Minor = 30
 	ratchetsStatusSince release.Minor = 33
 )
+
+// numberFormatsSince is the first release that holds a number to the range of its format, such as int32.
+const numberFormatsSince release.Minor = 36
 
 // ValidateCreate checks a new object, pruned and defaulted.
 func (s *Schema) ValidateCreate(object manifest.Fields, in release.Minor) []Fault {
@@ -69,11 +73,18 @@ func (s *Schema) updateErrors(object, stored manifest.Fields, in release.Minor, 
 func (s *Schema) validator(in release.Minor) validation.SchemaValidator {
 	return s.validators.Get(in, func() validation.SchemaValidator {
 		// A server enforces only the formats that the release before it knew.
-		validator, _, err := validation.NewSchemaValidatorForVersion(s.props, version.MajorMinor(1, uint(in-1)))
+		knownFormats := validation.StripUnsupportedFormatsPostProcessorForVersion(version.MajorMinor(1, uint(in-1)))
+		converted := new(spec.Schema)
+		err := validation.ConvertJSONSchemaPropsWithPostProcess(s.props, converted, func(part *spec.Schema) error {
+			if in < numberFormatsSince && (part.Type.Contains("integer") || part.Type.Contains("number")) {
+				part.Format = ""
+			}
+			return knownFormats(part)
+		})
 		if err != nil {
 			return nil
 		}
-		return validator
+		return validation.NewSchemaValidatorFromOpenAPI(converted)
 	})
 }
 

@@ -31,6 +31,17 @@ func replicationControllerRules() rules {
 	return rules{check: checkReplicationController, explain: explainPodEdit}
 }
 
+func revisionRules() rules {
+	return rules{
+		check: func(revision *node) { revision.at("revision").atLeast(0) },
+		checkNew: func(revision *node) {
+			data := revision.at("data").required()
+			data.failIf(tree.Map(data.value) == nil, "must be a map")
+		},
+		checkUpdate: keepFields("cannot change, because a revision records one state of its workload", tree.Path("data")),
+	}
+}
+
 func appsDefaults() defaulters {
 	return defaulters{
 		reflect.TypeFor[appsv1.StatefulSetSpec]():       defaultStatefulSet,

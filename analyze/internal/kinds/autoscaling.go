@@ -93,6 +93,7 @@ func checkAutoscaler(scaler *node) {
 	version, kind := target.at("apiVersion"), target.at("kind")
 	asBefore := was != nil && version.value == tree.Get(was, "scaleTargetRef", "apiVersion") && kind.value == tree.Get(was, "scaleTargetRef", "kind")
 	if spec.since(34) && !asBefore {
+		version.is(anyAPIVersion)
 		grouped := strings.Count(version.text(), "/") == 1 && !strings.HasPrefix(version.text(), "/")
 		version.failIf(!grouped && kind.value != "ReplicationController", "must name a group and a version, as in apps/v1", kind)
 	}
@@ -107,6 +108,8 @@ func checkScaleReference(reference *node) {
 	reference.at("kind").required().is(pathSegment)
 	reference.at("name").required().is(pathSegment)
 }
+
+func anyAPIVersion(text string) string { return unless(strings.Count(text, "/") < 2, apiVersionRule) }
 
 // sourceField is the field that holds a metric of the given type.
 func sourceField(kind string) string {
@@ -144,6 +147,9 @@ func checkMetric(metric *node) {
 		target.requires("averageValue")
 	case "object":
 		checkScaleReference(source.at("describedObject"))
+		if version := source.down("describedObject", "apiVersion"); version.since(34) && !version.isStored() {
+			version.is(anyAPIVersion)
+		}
 		target.failIf(!target.has("value") && !target.has("averageValue"), "needs a value or an averageValue")
 	case "external":
 		target.exactlyOne("value", "averageValue")

@@ -3,6 +3,7 @@ package kinds
 import (
 	"maps"
 	"math"
+	"path"
 	"reflect"
 	"slices"
 	"strconv"
@@ -132,6 +133,14 @@ func checkJobSpec(spec *node) {
 		completions.failIf(!completions.set(), "is required when completionMode is Indexed")
 		spec.at("parallelism").between(0, 100_000)
 		failed.failIf(completions.set() && failed.int() > completions.int(), "may not exceed completions", completions)
+		failed.between(0, 100_000)
+		if completions.int() > 100_000 && spec.has("backoffLimitPerIndex") {
+			const when = " when there are over 100000 completions and a backoffLimitPerIndex"
+			failed.failIf(!failed.set(), "is required"+when, completions)
+			for _, count := range []*node{failed, spec.at("parallelism")} {
+				count.failIf(count.int() > 10_000, "must be at most 10000"+when, completions)
+			}
+		}
 	} else {
 		for _, name := range []string{"backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"} {
 			spec.at(name).forbid("unless completionMode is Indexed", mode)
@@ -157,9 +166,10 @@ func checkSuccessPolicy(policy, completions *node) {
 	if !policy.set() {
 		return
 	}
+	policy.at("rules").atMostItems(20)
 	for rule := range policy.at("rules").required().items() {
 		rule.failIf(rule.len() == 0, "needs succeededIndexes or succeededCount")
-		count, indexes := rule.at("succeededCount"), rule.at("succeededIndexes")
+		count, indexes := rule.at("succeededCount"), rule.at("succeededIndexes").is(atMost(64<<10))
 		count.between(0, completions.int())
 		if indexes.value != nil {
 			listed, ok := countIndexes(indexes.text(), completions.int())
@@ -191,10 +201,12 @@ func countIndexes(text string, completions int64) (count int64, ok bool) {
 
 func checkFailurePolicy(spec *node) {
 	containers := containersOf(spec.down("template", "spec"))
+	spec.down("podFailurePolicy", "rules").atMostItems(20)
 	for rule := range spec.down("podFailurePolicy", "rules").items() {
 		action := rule.at("action").oneOf("FailJob", "FailIndex", "Ignore", "Count")
 		action.failIf(action.value == "FailIndex" && !spec.has("backoffLimitPerIndex"), "may be FailIndex only with backoffLimitPerIndex")
 		rule.exactlyOne("onExitCodes", "onPodConditions")
+		rule.at("onPodConditions").atMostItems(20)
 		for pattern := range rule.at("onPodConditions").items() {
 			pattern.at("type").is(labelKey)
 			pattern.at("status").oneOf("True", "False", "Unknown")
@@ -208,6 +220,7 @@ func checkFailurePolicy(spec *node) {
 		name.failIf(name.value != nil && !exists, "is not the name of one of the pod's containers")
 		operator, values := codes.at("operator").oneOf("In", "NotIn"), codes.at("values").required()
 		values.unique()
+		values.atMostItems(255)
 		values.failIf(operator.value == "In" && values.holds(int64(0)), "may not hold 0 with operator In")
 		rising := slices.IsSortedFunc(tree.List(values.value), func(a, b tree.Value) int { return int(tree.Int(a) - tree.Int(b)) })
 		values.failIf(!rising, "must be in rising order")
@@ -284,5 +297,6 @@ func cronSchedule(schedule string) string {
 
 func timeZone(name string) string {
 	_, err := time.LoadLocation(name)
-	return unless(err == nil && name != "" && !strings.EqualFold(name, "Local"), "must be a time zone such as Europe/Paris or Etc/UTC")
+	// The machine's own zone files would also be found under a name that is not in its shortest form.
+	return unless(err == nil && name == path.Clean(name) && !strings.EqualFold(name, "Local"), "must be a time zone such as Europe/Paris or Etc/UTC")
 }

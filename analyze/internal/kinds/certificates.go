@@ -39,7 +39,7 @@ var keyUsages = []string{
 func checkSigningRequest(request *node) {
 	spec := request.at("spec")
 	if content := spec.at("request").required(); content.set() {
-		checkRequestContent(content)
+		checkRequestContent(content, spec.at("signerName"))
 	}
 	spec.at("signerName").required().is(signerName)
 	spec.at("expirationSeconds").atLeast(600)
@@ -50,7 +50,7 @@ func checkSigningRequest(request *node) {
 	}
 }
 
-func checkRequestContent(content *node) {
+func checkRequestContent(content, signer *node) {
 	block, _ := pem.Decode(content.bytes())
 	if block == nil || block.Type != "CERTIFICATE REQUEST" {
 		content.fail("must be a PEM block of type CERTIFICATE REQUEST, in base64")
@@ -62,6 +62,8 @@ func checkRequestContent(content *node) {
 		return
 	}
 	content.failIf(parsed.CheckSignature() != nil, "is not signed by the key that it holds")
+	content.failIf(signer.value == "kubernetes.io/kube-apiserver-client" && slices.Contains(parsed.Subject.Organization, "system:masters"),
+		"may not ask this signer for the group system:masters", signer)
 }
 
 func signerName(name string) string {
@@ -69,7 +71,8 @@ func signerName(name string) string {
 		return "may not be the legacy signer, which only v1beta1 took"
 	}
 	domain, path, _ := strings.Cut(name, "/")
-	return unless(strings.Contains(domain, ".") && dnsSubdomain(domain) == "" && dnsSubdomain(path) == "", "must be a domain and a name, such as example.com/signer")
+	malformed := slices.ContainsFunc(strings.Split(domain, "."), func(label string) bool { return dnsLabel(label) != "" })
+	return unless(strings.Contains(domain, ".") && !malformed && len(domain) <= 253 && dnsSubdomain(path) == "", "must be a domain and a name, such as example.com/signer")
 }
 
 func conditionsOf(request tree.Value, kind string) []manifest.Fields {

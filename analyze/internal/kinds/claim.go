@@ -128,6 +128,7 @@ func checkClaimUpdate(claim *node, old manifest.Fields) {
 
 func claimAssumption(claim, old manifest.Fields) string {
 	switch spec, was := tree.Map(claim, "spec"), tree.Map(old, "spec"); {
+	case old == nil:
 	case was["storageClassName"] == nil && spec["storageClassName"] != nil:
 		return "The claim is taken to have no class yet; if the cluster gave it a default class, naming another one is refused."
 	case was["volumeName"] == Allocated && spec["volumeName"] != Allocated && spec["volumeName"] != nil:

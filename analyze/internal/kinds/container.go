@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 func checkContainers(spec *node, volumes podVolumes) {
@@ -53,7 +54,8 @@ func checkContainer(container, spec *node) {
 		checkProtocol(port.at("protocol"))
 	}
 	container.at("ports").unique("name")
-	checkEnvironment(container)
+	checkRestartRules(container)
+	checkEnvironment(container, spec)
 	checkResources(container.at("resources"), spec)
 	for policy := range container.at("resizePolicy").items() {
 		policy.at("resourceName").oneOf("cpu", "memory")
@@ -73,6 +75,28 @@ func checkContainer(container, spec *node) {
 	}
 	if container.has("securityContext") {
 		checkContainerSecurity(container.at("securityContext"), spec)
+	}
+}
+
+func checkRestartRules(container *node) {
+	rules := container.at("restartPolicyRules")
+	if !rules.set() {
+		return
+	}
+	policy, actions := container.at("restartPolicy"), []string{"Restart"}
+	policy.failIf(!policy.set(), "is required beside restartPolicyRules")
+	if container.since(36) {
+		actions = append(actions, "RestartAllContainers")
+	} else if policy.value == "Always" && container.parent.step.Field == "initContainers" {
+		rules.forbid("on an init container with restartPolicy Always", policy)
+	}
+	rules.atMostItems(20)
+	for rule := range rules.items() {
+		rule.at("action").required().oneOf(actions...)
+		if codes := rule.at("exitCodes").required(); codes.set() {
+			codes.at("operator").required().oneOf("In", "NotIn")
+			codes.at("values").atMostItems(255)
+		}
 	}
 }
 
@@ -149,7 +173,7 @@ func checkAction(owner *node) {
 	checkPortNumberOrName(owner.down("tcpSocket", "port"))
 }
 
-func checkEnvironment(container *node) {
+func checkEnvironment(container, spec *node) {
 	variableName := func(name string) string {
 		if container.since(32) {
 			return judge(validation.IsRelaxedEnvVarName(name), name, 0, "may hold only printable ASCII characters other than '='")
@@ -167,6 +191,13 @@ func checkEnvironment(container *node) {
 		checkFieldRef(source.at("fieldRef"), "metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName",
 			"spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")
 		checkResourceFieldRef(source.at("resourceFieldRef"))
+		if file := source.at("fileKeyRef"); file.set() {
+			file.at("key").required().is(variableName)
+			file.at("path").required().is(noBacksteps)
+			name := file.at("volumeName")
+			isEmptyDir := func(volume manifest.Fields) bool { return volume["name"] == name.value && volume["emptyDir"] != nil }
+			name.failIf(!slices.ContainsFunc(mapsIn(spec.value, "volumes"), isEmptyDir), "must name one of the pod's volumes that is an emptyDir")
+		}
 		for _, name := range []string{"configMapKeyRef", "secretKeyRef"} {
 			if reference := source.at(name); reference.set() {
 				reference.at("name").required().is(dnsSubdomain)

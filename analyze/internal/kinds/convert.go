@@ -34,6 +34,12 @@ func Convert(fields manifest.Fields, to schema.GroupVersionKind) manifest.Fields
 		for _, endpoint := range mapsIn(object, "endpoints") {
 			rename(endpoint, "topology", "deprecatedTopology")
 		}
+	case "PriorityLevelConfiguration":
+		rename(tree.Map(spec, "limited"), "assuredConcurrencyShares", "nominalConcurrencyShares")
+	case "ResourceClaim", "ResourceClaimTemplate", "ResourceSlice":
+		if strings.HasSuffix(from, "/v1beta1") {
+			convertDevices(spec)
+		}
 	case "HorizontalPodAutoscaler":
 		if spec != nil {
 			convertAutoscaler(object, strings.TrimPrefix(from, "autoscaling/"), to.Version)
@@ -76,6 +82,20 @@ func convertIngress(spec manifest.Fields) {
 		rename(backend, "servicePort", "service", "port", "number")
 	}
 	rename(spec, "backend", "defaultBackend")
+}
+
+// convertDevices restates v1beta1, which has a request's details in the request itself, and a device's under basic.
+func convertDevices(spec manifest.Fields) {
+	for _, request := range slices.Concat(mapsIn(spec, "devices", "requests"), mapsIn(spec, "spec", "devices", "requests")) {
+		for _, name := range []string{"deviceClassName", "selectors", "allocationMode", "count", "adminAccess", "tolerations", "capacity"} {
+			rename(request, name, "exactly", name)
+		}
+	}
+	for _, device := range mapsIn(spec, "devices") {
+		basic := tree.Map(device, "basic")
+		delete(device, "basic")
+		maps.Copy(device, basic)
+	}
 }
 
 // stashPrefix starts the annotations in which autoscaling/v1 carries what only v2 has fields for.
@@ -172,6 +192,10 @@ func WithFormerDefaults(fields manifest.Fields) manifest.Fields {
 		for _, hook := range mapsIn(object, "webhooks") {
 			constants(manifest.Fields{"failurePolicy": "Ignore", "matchPolicy": "Exact", "sideEffects": "Unknown", "timeoutSeconds": int64(30)})(hook)
 			setDefault(hook, "admissionReviewVersions", []tree.Value{"v1beta1"})
+		}
+	case "ValidatingAdmissionPolicyBinding":
+		if parameter := tree.Map(spec, "paramRef"); parameter != nil && strings.HasSuffix(version, "/v1alpha1") {
+			setDefault(parameter, "parameterNotFoundAction", "Deny")
 		}
 	case "CertificateSigningRequest":
 		if spec != nil {

@@ -18,7 +18,7 @@ var typeDefaults = sync.OnceValue(func() defaulters {
 	for _, group := range []defaulters{
 		podDefaults(), volumeDefaults(), appsDefaults(), batchDefaults(), claimDefaults(), serviceDefaults(), storageDefaults(),
 		configDefaults(), quotaDefaults(), rbacDefaults(), networkingDefaults(), autoscalingDefaults(), schedulingDefaults(),
-		extensionDefaults(), endpointDefaults(), deviceDefaults(),
+		extensionDefaults(), endpointDefaults(), deviceDefaults(), flowControlDefaults(), nodeDefaults(),
 	} {
 		maps.Copy(all, group)
 	}
@@ -28,6 +28,7 @@ var typeDefaults = sync.OnceValue(func() defaulters {
 // Default fills in a decoded object's defaults, in place.
 func (k *Kind) Default(decoded manifest.Fields, minor release.Minor) {
 	k.shape.fill(decoded)
+	dropRepeatedOwners(tree.Map(decoded, "metadata"))
 	if k.defaultsIn != nil {
 		k.defaultsIn(decoded, minor)
 	}
@@ -58,6 +59,17 @@ func constants(values manifest.Fields) func(manifest.Fields) {
 	return func(fields manifest.Fields) {
 		for name, value := range values {
 			setDefault(fields, name, value)
+		}
+	}
+}
+
+// nonZero is constants for the fields that are written even when they are zero, which then stands for no value.
+func nonZero(values manifest.Fields) func(manifest.Fields) {
+	return func(fields manifest.Fields) {
+		for name, value := range values {
+			if fields[name] == nil || isZero(fields[name]) {
+				fields[name] = value
+			}
 		}
 	}
 }

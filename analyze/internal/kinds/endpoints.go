@@ -78,11 +78,15 @@ func checkEndpointSlice(slice *node) {
 			}
 			address.failIf(familyOf(address.text()) != kind.value, "must be an address of the slice's addressType", kind)
 			checkStrictIP(address.is(routableIP))
+			if kind.value == "IPv6" && slice.since(33) && !address.isStored() {
+				address.is(canonicalIP)
+			}
 		}
 		checkEndpointHost(endpoint)
 		checkHints(endpoint.down("hints", "forZones"), labelValue)
 		checkHints(endpoint.down("hints", "forNodes"), dnsSubdomain)
 	}
+	slice.at("ports").atMostItems(20000)
 	for port := range slice.at("ports").items() {
 		checkEndpointPort(port)
 	}

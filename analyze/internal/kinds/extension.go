@@ -5,12 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/google/cel-go/cel"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apiserver/pkg/cel/environment"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 
 	"github.com/kdiff/kdiff/internal/tree"
@@ -27,6 +24,7 @@ func extensionDefaults() defaulters {
 		},
 		reflect.TypeFor[admissionv1.MatchResources]():                   defaultMatching,
 		reflect.TypeFor[admissionv1.ValidatingAdmissionPolicySpec]():    constants(manifest.Fields{"failurePolicy": "Fail"}),
+		reflect.TypeFor[admissionv1.MutatingAdmissionPolicySpec]():      constants(manifest.Fields{"failurePolicy": "Fail"}),
 		reflect.TypeFor[admissionv1.RuleWithOperations]():               anyScope,
 		reflect.TypeFor[admissionv1.NamedRuleWithOperations]():          anyScope,
 		reflect.TypeFor[admissionv1.ServiceReference]():                 securePort,
@@ -97,33 +95,7 @@ func checkWebhook(hook *node) {
 	for rule := range hook.at("rules").items() {
 		checkAdmissionRule(rule)
 	}
-	conditions := hook.at("matchConditions")
-	conditions.atMostItems(64)
-	conditions.unique("name")
-	for condition := range conditions.items() {
-		condition.at("name").required().is(labelKey)
-		condition.at("expression").required().is(matchExpression)
-	}
-}
-
-// matchLanguage is CEL with Kubernetes' functions and the variables of a match condition, of any type.
-var matchLanguage = sync.OnceValues(func() (*cel.Env, error) {
-	var variables []cel.EnvOption
-	for _, name := range []string{"object", "oldObject", "request", "authorizer", "namespaceObject"} {
-		variables = append(variables, cel.Variable(name, cel.DynType))
-	}
-	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv().Extend(variables...)
-})
-
-func matchExpression(expression string) string {
-	language, err := matchLanguage()
-	if err != nil {
-		return "cannot be compiled: " + err.Error()
-	}
-	if _, issues := language.Compile(expression); issues.Err() != nil {
-		return "does not compile: " + issues.Errors()[0].Message
-	}
-	return ""
+	checkMatchConditions(hook.at("matchConditions"), newScope(false))
 }
 
 func checkClient(client *node) {
@@ -151,8 +123,7 @@ func checkServiceReference(service *node) {
 
 func checkAdmissionRule(rule *node) {
 	for _, name := range []string{"operations", "apiGroups", "apiVersions"} {
-		list := rule.at(name).required()
-		list.failIf(list.len() > 1 && list.holds("*"), "may hold nothing beside *")
+		rule.at(name).required().wildcardAlone()
 	}
 	rule.at("operations").eachOneOf("CREATE", "UPDATE", "DELETE", "CONNECT", "*")
 	rule.at("scope").oneOf("Cluster", "Namespaced", "*")

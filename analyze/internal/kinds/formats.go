@@ -10,9 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	netutils "k8s.io/utils/net"
-
-	"github.com/kdiff/kdiff/internal/tree"
-	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // format says what is wrong with a string, or returns "".
@@ -177,12 +174,7 @@ func atMost(longest int) format {
 // checkStrictIP refuses the spellings of an address or range that programs read in different ways.
 // One that the stored object has already is let through.
 func checkStrictIP(address *node) {
-	if !address.since(36) || strictIP(address.text()) == "" {
-		return
-	}
-	stored := false
-	tree.Walk(address.review.old, func(_ manifest.Path, value tree.Value) { stored = stored || value == address.value })
-	if !stored {
+	if address.since(36) && strictIP(address.text()) != "" && !address.isStored() {
 		address.is(strictIP)
 	}
 }

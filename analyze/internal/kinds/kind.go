@@ -77,7 +77,7 @@ type rules struct {
 	present func(object manifest.Fields) manifest.Fields
 	// explain says why an edit did not reach the stored object.
 	explain func(edit Edit) Explanation
-	// assumption is a sentence, if the verdict on an update depends on what a manifest does not show.
+	// assumption is a sentence, if the verdict depends on what a manifest does not show, or on what is not checked.
 	assumption func(object, old manifest.Fields) string
 }
 
@@ -251,7 +251,8 @@ func (k *Kind) Explain(edit Edit) Explanation {
 	return k.explain(edit)
 }
 
-// Assumption is a sentence, if the verdict on an update depends on what the manifests do not show.
+// Assumption is a sentence, if the verdict depends on what the manifests do not show, or on what is not checked.
+// old is nil for a creation.
 func (k *Kind) Assumption(object, old manifest.Fields) string {
 	if k.assumption == nil {
 		return ""

@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // AnnotationLimit is how many bytes an object's annotations may take in all.
@@ -42,10 +45,34 @@ func checkMetadata(metadata *node, name format) {
 	finalizers.failIf(finalizers.holds("orphan") && finalizers.holds("foregroundDeletion"), "may not hold both orphan and foregroundDeletion")
 	controlled := false
 	for owner := range metadata.at("ownerReferences").items() {
-		owner.requires("apiVersion", "kind", "name", "uid")
+		owner.requires("kind", "name", "uid")
+		version := owner.at("apiVersion").required().is(func(text string) string {
+			parsed, err := schema.ParseGroupVersion(text)
+			return unless(err == nil && parsed.Version != "", apiVersionRule)
+		})
+		owner.at("kind").failIf(owner.at("kind").value == "Event" && strings.TrimPrefix(version.text(), "/") == "v1", "may not be Event, which cannot own anything")
 		controller := owner.at("controller")
 		controller.failIf(controlled && controller.bool(), "may be true for only one owner")
 		controlled = controlled || controller.bool()
+	}
+}
+
+const apiVersionRule = "must be an API version, such as v1 or apps/v1"
+
+// dropRepeatedOwners removes each owner reference that is an exact copy of an earlier one, as the server does.
+func dropRepeatedOwners(metadata manifest.Fields) {
+	if owners := tree.List(metadata, "ownerReferences"); len(owners) > 1 {
+		metadata["ownerReferences"] = lists.Map(lists.GroupBy(owners, tree.JSON), func(copies []tree.Value) tree.Value { return copies[0] })
+	}
+}
+
+// checkClaimTemplateMetadata checks what a template hands on to the claims that are made from it.
+func checkClaimTemplateMetadata(metadata *node) {
+	checkLabelsAndAnnotations(metadata)
+	for _, name := range metadata.keys() {
+		if name != "labels" && name != "annotations" {
+			metadata.at(name).forbid("in the template of a claim, which takes only labels and annotations")
+		}
 	}
 }
 

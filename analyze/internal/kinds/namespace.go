@@ -1,7 +1,9 @@
 package kinds
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -14,7 +16,31 @@ func namespaceRules() rules {
 	return rules{name: dnsLabel, prepare: prepareNamespace, explain: explainNamespaceEdit, check: func(namespace *node) {
 		namespace.down("spec", "finalizers").each(labelKey)
 		checkCoreFinalizers(namespace.down("spec", "finalizers"))
+		checkPodSecurityLabels(namespace.down("metadata", "labels"))
 	}}
+}
+
+var podSecurityVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(latest|v1\.(0|[1-9]\d*))$`) })
+
+// checkPodSecurityLabels does what Pod Security admission does, which every server runs by default.
+func checkPodSecurityLabels(labels *node) {
+	if !labels.since(23) {
+		return
+	}
+	// A label that the stored Namespace has with the same value is let through.
+	edited := func(name string) *node {
+		label := labels.at("pod-security.kubernetes.io/" + name)
+		if label.value == tree.Lookup(label.review.old, label.path()) {
+			label.value = nil
+		}
+		return label
+	}
+	for _, mode := range []string{"enforce", "audit", "warn"} {
+		edited(mode).oneOf("privileged", "baseline", "restricted")
+		edited(mode + "-version").is(func(version string) string {
+			return unless(podSecurityVersion().MatchString(version), "must be latest, or a release such as v1.34")
+		})
+	}
 }
 
 func prepareNamespace(namespace, old manifest.Fields, _ release.Minor) {

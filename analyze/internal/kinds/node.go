@@ -102,6 +102,13 @@ func (n *node) holds(item tree.Value) bool {
 
 func (n *node) since(minor release.Minor) bool { return n.review.release >= minor }
 
+// isStored reports whether the object that is being replaced has the same value anywhere.
+func (n *node) isStored() bool {
+	stored := false
+	tree.Walk(n.review.old, func(_ manifest.Path, value tree.Value) { stored = stored || value == n.value })
+	return stored
+}
+
 // fail refuses the value, on the strength of the others that the check read.
 func (n *node) fail(message string, reads ...*node) {
 	fault := Fault{Path: n.path(), Message: message}
@@ -133,6 +140,11 @@ func (n *node) optional() *node {
 func (n *node) required() *node {
 	n.failIf(!n.set(), "is required")
 	return n.optional()
+}
+
+func (n *node) notEmpty() *node {
+	n.failIf(n.value == "", "may not be empty")
+	return n
 }
 
 func (n *node) requires(fields ...string) {
@@ -224,6 +236,34 @@ func (n *node) exactlyOne(fields ...string) {
 		n.fail("needs one of " + choice(fields))
 	}
 }
+
+// union checks a map in which the value of one field says which other field it has, and returns that field.
+// members gives the field for each value, or "" for a value that takes none.
+func (n *node) union(discriminator string, members map[string]string) string {
+	values := slices.Sorted(maps.Keys(members))
+	kind := n.at(discriminator).required().oneOf(values...)
+	chosen, known := members[kind.text()]
+	if !known {
+		return ""
+	}
+	for _, value := range values {
+		if field := members[value]; field != chosen {
+			n.at(field).forbid("with "+discriminator+" "+kind.text(), kind)
+		}
+	}
+	if chosen == "" || !n.at(chosen).required().set() {
+		return ""
+	}
+	return chosen
+}
+
+func (n *node) wildcardAlone() *node {
+	n.failIf(n.len() > 1 && n.holds("*"), "may hold nothing beside *")
+	return n
+}
+
+// distinct refuses a scalar that repeats an earlier one, even an empty string.
+func (n *node) distinct() { n.uniqueBy(func(item tree.Value) tree.Value { return item }) }
 
 // unique refuses a list item that repeats an earlier one's value under the given fields.
 func (n *node) unique(fields ...string) {

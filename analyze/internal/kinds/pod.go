@@ -163,11 +163,16 @@ func checkPod(pod *node) {
 	for _, container := range containersOf(spec) {
 		container.at("image").is(trimmed)
 	}
+	checkPodVolumes(spec.at("volumes"), pod.down("metadata", "name"))
+	if pod.down("metadata", "annotations").has(corev1.MirrorPodAnnotationKey) {
+		spec.at("resourceClaims").forbid("on the mirror of a static pod")
+	}
 }
 
 func checkNewPod(pod *node) {
 	spec := pod.at("spec")
 	spec.at("ephemeralContainers").forbid("on a new Pod")
+	checkSeccompAgrees(pod.down("metadata", "annotations"), spec)
 	if spec.has("schedulingGates") {
 		spec.at("nodeName").forbid("while the Pod has scheduling gates")
 	}

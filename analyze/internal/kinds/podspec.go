@@ -4,14 +4,12 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/internal/lists"
 )
 
 func checkPodTemplate(template *node) {
@@ -27,48 +25,12 @@ func checkTemplateMetadata(template *node) {
 // checkTemplateSpec takes the names of the claim templates, which a StatefulSet's pods get as volumes.
 func checkTemplateSpec(spec *node, claims []string) {
 	checkPodSpec(spec, claims)
+	checkSeccompAgrees(spec.parent.down("metadata", "annotations"), spec)
 	spec.at("ephemeralContainers").forbid("in a pod template")
 }
 
 func containersOf(spec *node) []*node {
 	return slices.AppendSeq(slices.Collect(spec.at("containers").items()), spec.at("initContainers").items())
-}
-
-func checkPodAnnotations(annotations, spec *node) {
-	for _, key := range annotations.keys() {
-		annotation := annotations.at(key)
-		if name, ok := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix); ok {
-			checkAppArmorAnnotation(annotation, spec, name)
-		}
-		if key == corev1.SeccompPodAnnotationKey || strings.HasPrefix(key, corev1.SeccompContainerAnnotationKeyPrefix) {
-			if !strings.HasPrefix(annotation.text(), "localhost/") {
-				annotation.oneOf("runtime/default", "docker/default", "unconfined", "localhost/NAME")
-			}
-		}
-		if key == corev1.PodDeletionCost {
-			_, err := strconv.ParseInt(annotation.text(), 10, 32)
-			annotation.failIf(err != nil, "must be a whole number")
-		}
-	}
-}
-
-func checkAppArmorAnnotation(annotation, spec *node, containerName string) {
-	if !strings.HasPrefix(annotation.text(), "localhost/") {
-		annotation.oneOf("", "runtime/default", "unconfined", "localhost/NAME")
-	}
-	containers := containersOf(spec)
-	index := slices.IndexFunc(containers, func(container *node) bool { return container.at("name").value == containerName })
-	if index < 0 {
-		annotation.fail("names a container that the pod does not have")
-		return
-	}
-	profile := containers[index].down("securityContext", "appArmorProfile")
-	// A new Pod's container gets the annotation's profile, where a template's inherits the pod's.
-	if !profile.set() && spec.parent.parent != nil {
-		profile = spec.down("securityContext", "appArmorProfile")
-	}
-	spelt := map[tree.Value]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/" + profile.at("localhostProfile").text()}
-	annotation.failIf(profile.set() && spelt[profile.at("type").value] != annotation.text(), "must name the same profile as appArmorProfile", profile)
 }
 
 func checkPodSpec(spec *node, claims []string) {
@@ -104,6 +66,12 @@ func checkPodSpec(spec *node, claims []string) {
 func checkPodNetwork(spec *node) {
 	spec.at("hostname").is(dnsLabel)
 	spec.at("subdomain").is(dnsLabel)
+	override := spec.at("hostnameOverride").is(atMost(64)).is(dnsSubdomain)
+	for _, name := range []string{"hostNetwork", "setHostnameAsFQDN"} {
+		if spec.at(name).bool() {
+			override.forbid("when "+name+" is true", spec.at(name))
+		}
+	}
 	policy, config := spec.at("dnsPolicy"), spec.at("dnsConfig")
 	policy.oneOf("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
 	servers := config.at("nameservers")
@@ -112,6 +80,8 @@ func checkPodNetwork(spec *node) {
 	servers.each(ipAddress)
 	checkStrictIPs(servers)
 	config.at("searches").atMostItems(32)
+	searched := strings.Join(lists.Map(slices.Collect(config.at("searches").items()), (*node).text), " ")
+	config.at("searches").failIf(len(searched) > 2048, "may have at most 2048 characters in all, with a space between items")
 	config.at("searches").each(func(domain string) string {
 		name := strings.TrimSuffix(domain, ".")
 		if spec.since(33) && (domain == "." || len(validation.IsDNS1123SubdomainWithUnderscore(name)) == 0) {
@@ -123,7 +93,7 @@ func checkPodNetwork(spec *node) {
 		option.requires("name")
 	}
 	for alias := range spec.at("hostAliases").items() {
-		alias.at("ip").is(ipAddress)
+		checkStrictIP(alias.at("ip").is(ipAddress))
 		alias.at("hostnames").each(dnsSubdomain)
 	}
 }
@@ -154,9 +124,11 @@ func checkPodSecurity(spec *node) {
 	}
 	context.at("fsGroupChangePolicy").oneOf("OnRootMismatch", "Always")
 	context.at("supplementalGroupsPolicy").oneOf("Merge", "Strict")
-	context.at("seLinuxChangePolicy").oneOf("Recursive", "MountOption")
+	if policy := context.at("seLinuxChangePolicy").oneOf("Recursive", "MountOption"); policy.value == "MountOption" && !spec.since(37) && !policy.isStored() {
+		policy.failUnlessConfigured("must be Recursive", "The feature gate SELinuxMount is taken to be off.")
+	}
 	for sysctl := range context.at("sysctls").items() {
-		name := sysctl.at("name").required().is(func(name string) string {
+		name := sysctl.at("name").required().is(atMost(253)).is(func(name string) string {
 			return unless(sysctlName().MatchString(name), "must be a kernel parameter, such as net.core.somaxconn")
 		})
 		if shared := hostNamespaceOf(name.text()); spec.at(shared).bool() {
@@ -177,16 +149,7 @@ func checkPodSecurity(spec *node) {
 			}
 		}
 	}
-	for _, container := range containersOf(spec) {
-		hostProcess := tree.Get(container.value, "securityContext", "windowsOptions", "hostProcess")
-		if hostProcess == nil {
-			hostProcess = tree.Get(context.value, "windowsOptions", "hostProcess")
-		}
-		if hostProcess == true && !spec.at("hostNetwork").bool() {
-			spec.at("hostNetwork").fail("must be true in a pod with host-process containers")
-			break
-		}
-	}
+	checkHostProcess(spec)
 }
 
 // checkSecurityContext checks the fields that pods and containers share.
@@ -208,14 +171,10 @@ func checkSecurityContext(context *node) {
 		case name == "seccompProfile":
 			file.is(relativePath).failIf(file.value == nil, "is required")
 		default:
-			file.required().is(trimmed)
+			file.required().is(trimmed).is(atMost(4095))
 		}
 	}
-	windows := context.at("windowsOptions")
-	windows.at("gmsaCredentialSpecName").is(dnsSubdomain)
-	for _, name := range []string{"gmsaCredentialSpec", "runAsUserName"} {
-		windows.at(name).failIf(windows.at(name).value == "", "may not be empty")
-	}
+	checkWindowsOptions(context.at("windowsOptions"))
 }
 
 // checkOperatingSystem refuses the settings of one system in a pod that names the other.

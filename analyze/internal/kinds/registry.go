@@ -1,6 +1,8 @@
 package kinds
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kdiff/kdiff/internal/release"
@@ -28,6 +30,21 @@ var kindRules = map[string]func() rules{
 	"ServiceAccount":        serviceAccountRules,
 	"ResourceQuota":         quotaRules,
 	"LimitRange":            limitRangeRules,
+	"Node":                  nodeRules,
+	"Event":                 coreEventRules,
+
+	"ControllerRevision.apps":               revisionRules,
+	"Event.events.k8s.io":                   eventRules,
+	"Lease.coordination.k8s.io":             leaseRules,
+	"CSINode.storage.k8s.io":                csiNodeRules,
+	"CSIStorageCapacity.storage.k8s.io":     storageCapacityRules,
+	"VolumeAttachment.storage.k8s.io":       attachmentRules,
+	"ServiceCIDR.networking.k8s.io":         serviceCIDRRules,
+	"IPAddress.networking.k8s.io":           ipAddressRules,
+	"DeviceClass.resource.k8s.io":           deviceClassRules,
+	"ResourceClaim.resource.k8s.io":         resourceClaimRules,
+	"ResourceClaimTemplate.resource.k8s.io": resourceClaimTemplateRules,
+	"ResourceSlice.resource.k8s.io":         resourceSliceRules,
 
 	"StorageClass.storage.k8s.io":          storageClassRules,
 	"CSIDriver.storage.k8s.io":             driverRules,
@@ -51,6 +68,13 @@ var kindRules = map[string]func() rules{
 	"ValidatingWebhookConfiguration.admissionregistration.k8s.io": webhookRules,
 	"APIService.apiregistration.k8s.io":                           apiServiceRules,
 	"CustomResourceDefinition.apiextensions.k8s.io":               definitionRules,
+
+	"ValidatingAdmissionPolicy.admissionregistration.k8s.io":        validatingPolicyRules,
+	"ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io": validatingBindingRules,
+	"MutatingAdmissionPolicy.admissionregistration.k8s.io":          mutatingPolicyRules,
+	"MutatingAdmissionPolicyBinding.admissionregistration.k8s.io":   mutatingBindingRules,
+	"FlowSchema.flowcontrol.apiserver.k8s.io":                       flowSchemaRules,
+	"PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io":       priorityLevelRules,
 }
 
 func rulesFor(gvk schema.GroupVersionKind) rules {
@@ -67,7 +91,8 @@ func Modelled(gvk schema.GroupVersionKind) (schema.GroupVersionKind, *Kind, bool
 	if _, builtIn := release.ClusterScoped(name); !builtIn {
 		return gvk, nil, false
 	}
-	if kindRules[name.String()] != nil {
+	// The alpha versions of the device kinds have too little in common with their successors.
+	if kindRules[name.String()] != nil && (name.Group != "resource.k8s.io" || !strings.Contains(gvk.Version, "alpha")) {
 		version := "v1"
 		if name.Kind == "HorizontalPodAutoscaler" && gvk.Version != "v1" {
 			version = "v2"

@@ -34,6 +34,9 @@ func isExtended(name string) bool {
 }
 
 func containerResource(name string) string {
+	if isExtended(name) && strings.HasPrefix(name, "requests.") {
+		return "is how a quota names the resource; leave out the prefix requests."
+	}
 	if strings.Contains(name, "/") || strings.HasPrefix(name, hugePages) {
 		return labelKey(name)
 	}
@@ -68,29 +71,39 @@ func checkResources(resources, spec *node) {
 			request.notAbove(limit, "the limit")
 		}
 	}
+	checkHugePages(limits, requests)
+	claims := resources.at("claims")
+	for claim := range claims.items() {
+		name, request := claim.at("name").required(), claim.at("request").is(dnsLabel)
+		declared := slices.ContainsFunc(mapsIn(spec.value, "resourceClaims"), func(entry manifest.Fields) bool { return entry["name"] == name.value })
+		name.failIf(name.set() && !declared, "is not one of the pod's resourceClaims")
+		// An item without a request stands for the whole claim.
+		claim.failIf(slices.ContainsFunc(mapsIn(claims.value)[:claim.step.Index], func(earlier manifest.Fields) bool {
+			return earlier["name"] == name.value && (earlier["request"] == request.value || earlier["request"] == nil || !request.set())
+		}), "repeats an earlier item")
+	}
+}
+
+func checkHugePages(limits, requests *node) {
 	ordinary := limits.has("cpu") || limits.has("memory") || requests.has("cpu") || requests.has("memory")
 	for _, name := range limits.keys() {
 		if size, ok := strings.CutPrefix(name, hugePages); ok {
 			limit := limits.at(name)
 			limit.failIf(!ordinary, "needs a cpu or memory request or limit beside it")
 			page, _ := quantityOf(size)
-			limit.failIf(page.Sign() <= 0 || limit.amount().Value()%page.Value() != 0, "must be a whole number of pages")
+			limit.failIf(page.Sign() <= 0 || page.Value() == 0 || limit.amount().Value()%page.Value() != 0, "must be a whole number of pages")
 		}
 	}
-	for claim := range resources.at("claims").items() {
-		name := claim.at("name").required()
-		declared := slices.ContainsFunc(mapsIn(spec.value, "resourceClaims"), func(entry manifest.Fields) bool { return entry["name"] == name.value })
-		name.failIf(name.set() && !declared, "is not one of the pod's resourceClaims")
-		claim.at("request").is(dnsLabel)
-	}
-	resources.at("claims").uniqueBy(func(claim tree.Value) tree.Value {
-		return tree.String(claim, "name") + "/" + tree.String(claim, "request")
-	})
+}
+
+func checkOverhead(overhead *node) {
+	checkAmounts(overhead, containerResource)
+	checkHugePages(overhead, overhead)
 }
 
 // checkPodResources checks the budget that a pod's containers share.
 func checkPodResources(spec *node) {
-	checkAmounts(spec.at("overhead"), containerResource)
+	checkOverhead(spec.at("overhead"))
 	resources := spec.at("resources")
 	if !resources.set() {
 		return
@@ -106,6 +119,12 @@ func checkPodResources(spec *node) {
 		request := resources.down("requests", name)
 		total, _ := totalOf(tree.Map(spec.value), "requests", name)
 		request.failIf(total.Cmp(*request.amount()) > 0, "must cover what the containers request, "+total.String())
+	}
+	for _, name := range resources.at("limits").keys() {
+		if limit := resources.down("limits", name); strings.HasPrefix(name, hugePages) {
+			total, _ := totalOf(tree.Map(spec.value), "limits", name)
+			limit.failIf(total.Cmp(*limit.amount()) > 0, "must cover the containers' limits, "+total.String())
+		}
 	}
 	for container := range spec.at("containers").items() {
 		limits := container.down("resources", "limits")

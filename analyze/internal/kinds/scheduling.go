@@ -41,7 +41,7 @@ func runtimeClassRules() rules {
 		checkUpdate:  keepFields("cannot change, because running pods were started with it", tree.Path("handler")),
 		check: func(class *node) {
 			class.at("handler").required().is(dnsLabel)
-			checkAmounts(class.down("overhead", "podFixed"), containerResource)
+			checkOverhead(class.down("overhead", "podFixed"))
 			checkLabels(class.down("scheduling", "nodeSelector"))
 			tolerations := class.down("scheduling", "tolerations")
 			checkTolerations(tolerations)

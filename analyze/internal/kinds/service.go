@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ func serviceRules() rules {
 			if name := service.down("metadata", "name"); dnsLabel(name.text()) == "" {
 				name.is(serviceName(service))
 			}
+			checkSharedNodePorts(service.down("spec", "ports"))
 		},
 	}
 }
@@ -145,6 +147,19 @@ func checkServicePorts(spec *node) {
 		}
 	}
 	ports.unique("name")
+}
+
+// checkSharedNodePorts is for a new Service, in which only ports of the same number can share a node port.
+func checkSharedNodePorts(ports *node) {
+	firstOfPort, taken := map[int64]int64{}, map[int64]bool{}
+	for port := range ports.items() {
+		number, nodePort := port.at("port").int(), port.at("nodePort")
+		if !nodePort.set() || firstOfPort[number] == nodePort.int() {
+			continue
+		}
+		nodePort.failIf(taken[nodePort.int()], "is already the nodePort of a port with another number")
+		taken[nodePort.int()], firstOfPort[number] = true, cmp.Or(firstOfPort[number], nodePort.int())
+	}
 }
 
 func checkNodePort(port *node) {

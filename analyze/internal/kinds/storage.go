@@ -1,9 +1,9 @@
 package kinds
 
 import (
-	"fmt"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -59,7 +59,36 @@ func checkVolume(volume *node) {
 	if affinity.set() {
 		checkNodeSelector(affinity.at("required").required())
 	}
-	checkSource(spec)
+	checkPersistentSource(spec, volume.down("metadata", "name").text())
+	if !slices.ContainsFunc(mountedSources, spec.has) {
+		volume.down("metadata", "annotations", corev1.MountOptionAnnotation).forbid("on a volume with this source")
+	}
+}
+
+// mountedSources are those that take mount options from an annotation.
+var mountedSources = []string{
+	"awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "gcePersistentDisk", "glusterfs", "iscsi", "nfs",
+	"photonPersistentDisk", "quobyte", "rbd", "vsphereVolume",
+}
+
+// beforeFlex are the sources that the server looks at before flexVolume, which it then does not count as a second one.
+var beforeFlex = []string{
+	"awsElasticBlockStore", "cephfs", "cinder", "fc", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "nfs", "quobyte", "rbd",
+}
+
+func checkPersistentSource(spec *node, volumeName string) {
+	sources := sourcesOf(tree.Map(spec.value))
+	if spec.has("flexVolume") && slices.ContainsFunc(beforeFlex, spec.has) {
+		checkSource(spec.at("flexVolume"), volumeName)
+		sources = slices.DeleteFunc(sources, func(name string) bool { return name == "flexVolume" })
+	}
+	checkOneSource(spec, sources, volumeName)
+	checkSecretNamed(spec.at("iscsi"))
+	for _, name := range []string{"cinder", "storageos"} {
+		if secret := spec.down(name, "secretRef"); secret.set() {
+			secret.requires("namespace")
+		}
+	}
 	if csi := spec.at("csi"); csi.set() {
 		csi.requires("volumeHandle")
 		for _, name := range csi.keys() {
@@ -114,6 +143,7 @@ func provisionerName(name string) string { return labelKey(strings.ToLower(name)
 func checkParameters(parameters *node) {
 	parameters.atMostItems(512)
 	parameters.failIf(parameters.has(""), "may not have an empty key")
+	parameters.failIf(AnnotationSize(parameters.value) > 256<<10, "may take at most 262144 bytes in all")
 }
 
 func storageClassRules() rules {
@@ -135,9 +165,21 @@ func storageClassRules() rules {
 				}
 				expressions.unique("key")
 			}
-			topologies.uniqueBy(func(term tree.Value) tree.Value { return fmt.Sprint(term) })
+			topologies.uniqueBy(topologyOf)
 		},
 	}
+}
+
+// topologyOf is the same for two terms that list the same labels and values, in whatever order.
+func topologyOf(term tree.Value) tree.Value {
+	var pairs []string
+	for _, expression := range mapsIn(term, "matchLabelExpressions") {
+		for _, value := range tree.List(expression, "values") {
+			pairs = append(pairs, tree.String(expression, "key")+"="+tree.String(value))
+		}
+	}
+	slices.Sort(pairs)
+	return strings.Join(pairs, "\n")
 }
 
 func attributesClassRules() rules {

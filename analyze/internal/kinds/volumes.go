@@ -79,7 +79,7 @@ func checkVolumes(volumes *node, claims []string) podVolumes {
 		}
 		name := volume.at("name").required().is(dnsLabel)
 		known[name.text()] = volume.has("persistentVolumeClaim") || volume.has("ephemeral")
-		checkSource(volume)
+		checkOneSource(volume, sourcesOf(tree.Map(volume.value)), name.text())
 	}
 	volumes.unique("name")
 	for _, name := range claims {
@@ -88,16 +88,37 @@ func checkVolumes(volumes *node, claims []string) podVolumes {
 	return known
 }
 
-func checkSource(volume *node) {
-	sources := sourcesOf(tree.Map(volume.value))
+// checkPodVolumes checks what a Pod must have right, and its template need not.
+func checkPodVolumes(volumes, podName *node) {
+	generated := map[string]bool{}
+	for volume := range volumes.items() {
+		if name := volume.at("name"); volume.has("ephemeral") && podName.set() {
+			claim := podName.text() + "-" + name.text()
+			name.failIf(len(claim) > 253, "is too long to name a claim, once the Pod's name is put before it", podName)
+			generated[claim] = true
+		}
+		if volume.has("image") {
+			volume.at("image").requires("reference")
+		}
+	}
+	for volume := range volumes.items() {
+		claim := volume.down("persistentVolumeClaim", "claimName")
+		claim.failIf(generated[claim.text()], "may not be the claim that is made for one of the Pod's ephemeral volumes")
+	}
+}
+
+func checkOneSource(volume *node, sources []string, volumeName string) {
 	if volume.atMostOne(sources...) != 1 {
 		volume.failIf(len(sources) == 0, "needs a source that this release supports")
 		return
 	}
-	source := volume.at(sources[0])
-	source.requires(sourceNeeds[sources[0]]...)
+	checkSource(volume.at(sources[0]), volumeName)
+}
+
+func checkSource(source *node, volumeName string) {
+	source.requires(sourceNeeds[source.step.Field]...)
 	checkFileMode(source.at("defaultMode"))
-	switch sources[0] {
+	switch source.step.Field {
 	case "emptyDir":
 		source.at("sizeLimit").notNegative()
 	case "hostPath":
@@ -118,26 +139,16 @@ func checkSource(volume *node) {
 		checkProjections(source.at("sources"))
 	case "ephemeral":
 		if template := source.at("volumeClaimTemplate"); template.set() {
-			checkEphemeralClaim(template)
+			checkClaimTemplateMetadata(template.at("metadata"))
+			checkClaimSpec(template.at("spec"))
 		}
-	case "awsElasticBlockStore", "gcePersistentDisk":
-		source.at("partition").between(0, 255)
-	case "iscsi":
-		source.at("lun").between(0, 255)
+	case "gitRepo":
+		source.at("directory").is(relativePath)
 	case "image":
 		source.at("pullPolicy").oneOf("Always", "IfNotPresent", "Never")
+	default:
+		checkVendorSource(source, volumeName)
 	}
-}
-
-func checkEphemeralClaim(template *node) {
-	metadata := template.at("metadata")
-	checkLabelsAndAnnotations(metadata)
-	for _, name := range metadata.keys() {
-		if name != "labels" && name != "annotations" {
-			metadata.at(name).forbid("on the claim of an ephemeral volume")
-		}
-	}
-	checkClaimSpec(template.at("spec"))
 }
 
 func checkFileMode(mode *node) {
@@ -164,6 +175,10 @@ func checkFiles(source *node) {
 
 func checkProjections(projections *node) {
 	written := map[string]bool{}
+	write := func(path *node) {
+		path.failIf(path.set() && written[path.text()], "is already the path of another file in the volume")
+		written[path.text()] = true
+	}
 	for projection := range projections.items() {
 		projection.atMostOne(projection.keys()...)
 		for _, name := range []string{"configMap", "secret", "downwardAPI"} {
@@ -173,14 +188,30 @@ func checkProjections(projections *node) {
 			}
 			checkFiles(source)
 			for file := range source.at("items").items() {
-				path := file.at("path")
-				path.failIf(path.set() && written[path.text()], "is already the path of another file in the volume")
-				written[path.text()] = true
+				write(file.at("path"))
 			}
 		}
 		if token := projection.at("serviceAccountToken"); token.set() {
 			token.at("expirationSeconds").between(600, 1<<32)
 			token.at("path").required().is(projectedPath)
+		}
+		if bundle := projection.at("clusterTrustBundle"); bundle.set() {
+			bundle.exactlyOne("name", "signerName")
+			bundle.atMostOne("name", "labelSelector")
+			bundle.at("name").notEmpty()
+			bundle.at("signerName").is(signerName)
+			checkSelector(bundle.at("labelSelector"))
+			write(bundle.at("path").required().is(projectedPath))
+		}
+		if certificate := projection.at("podCertificate"); certificate.set() {
+			certificate.at("signerName").required().is(signerName)
+			certificate.at("keyType").required().oneOf("RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519")
+			certificate.at("maxExpirationSeconds").between(3600, 91*24*3600)
+			paths := []string{"credentialBundlePath", "keyPath", "certificateChainPath"}
+			certificate.failIf(!slices.ContainsFunc(paths, certificate.has), "needs "+choice(paths))
+			for _, name := range paths {
+				write(certificate.at(name).is(projectedPath))
+			}
 		}
 	}
 }

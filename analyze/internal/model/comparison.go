@@ -107,6 +107,10 @@ func Simulate(change *manifest.Change, config Config) (*Comparison, error) {
 	}
 	c.linkDefinitions()
 	c.simulateAll(edits)
+	for _, cluster := range c.Clusters {
+		cluster.recheckCustomResources()
+		c.simulateAll(cluster.consultNeighbours())
+	}
 	var again []*Edit
 	for _, t := range c.Targets {
 		again = append(again, t.settleSync()...)

@@ -54,6 +54,8 @@ type Edit struct {
 	MovedFrom *Target
 	// IsReinstalled says that the object is deleted with its old release or definition, and made again.
 	IsReinstalled bool
+	// MeetsChangedCRD says that the manifests have the same fields, and that the object is an edit because its CRD is one.
+	MeetsChangedCRD bool
 
 	Handling applier.Handling
 	// Outcome is the server's answer. Its Before and After are the stored objects, with defaults.
@@ -74,6 +76,7 @@ type Edit struct {
 	// isResent says that the manifest is sent although it is the same, and respectsIgnores that the target's Ignores hold.
 	isResent, respectsIgnores bool
 	state                     state
+	objection                 objection
 	before, after             *workload.Workload
 }
 

@@ -50,6 +50,7 @@ func simulate(e *Edit) (err error) {
 		if e.Verdict != apply.Accepted && e.Target.Version.Assumed {
 			e.AcceptedIn = releaseThatAccepts(e, request)
 		}
+		e.applyObjection()
 		e.UnknownValues = changedUnknowns(e, request.Unknown)
 		readWorkloads(e)
 		consultOperator(e)
@@ -67,7 +68,8 @@ func readWorkloads(e *Edit) {
 
 // readManifests parses both manifests, and sets the edit's state if there is nothing to simulate.
 func readManifests(e *Edit) (err error) {
-	if e.Old != nil && e.New != nil && bytes.Equal(e.Old.Text, e.New.Text) && !e.Target.Comparison.Exhaustive && !e.isResent {
+	isSent := e.isResent || e.MeetsChangedCRD
+	if e.Old != nil && e.New != nil && bytes.Equal(e.Old.Text, e.New.Text) && !e.Target.Comparison.Exhaustive && !isSent {
 		e.state = sameFields
 		return nil
 	}
@@ -83,7 +85,7 @@ func readManifests(e *Edit) (err error) {
 	switch {
 	case e.New == nil && isMadeByCluster(e):
 		e.state = external
-	case tree.Equal(e.OldFields, e.NewFields) && !e.isResent:
+	case tree.Equal(e.OldFields, e.NewFields) && !isSent:
 		e.state = sameFields
 	}
 	return nil

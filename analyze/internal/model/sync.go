@@ -117,7 +117,10 @@ func (t *Target) settleSync() (again []*Edit) {
 
 // reset makes an edit ready to be simulated again.
 func (e *Edit) reset(isResent bool) {
-	*e = Edit{Target: e.Target, ID: e.ID, Old: e.Old, New: e.New, PreviousName: e.PreviousName, Defines: e.Defines, MovedFrom: e.MovedFrom, isResent: isResent}
+	*e = Edit{
+		Target: e.Target, ID: e.ID, Old: e.Old, New: e.New, PreviousName: e.PreviousName, Defines: e.Defines, MovedFrom: e.MovedFrom,
+		MeetsChangedCRD: e.MeetsChangedCRD, objection: e.objection, isResent: isResent,
+	}
 }
 
 // isResent reports whether every sync does something to an object, even if its manifest is the same.

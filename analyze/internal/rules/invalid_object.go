@@ -20,6 +20,7 @@ func init() {
 		ID: "invalid-object", Severity: Error,
 		Summary: "The server refuses the object, as an update and as a new one",
 		Description: "A field is unknown, has the wrong type, is missing, or has a value that validation refuses. " +
+			"That includes a node port or cluster IP that another Service has, and an untouched custom resource that its changed CRD refuses. " +
 			"The finding is a note where the old manifest had the same fault, and a warning where only some " +
 			"releases refuse and no version was given, or where a Service needs a cluster with IPv6. It also fires where a " +
 			"well-known operator refuses a resource, or fails on it once it is stored.",
@@ -56,6 +57,9 @@ func refusedObject(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
 	}
 	f = f.saying("%s will be refused: %s %s", e.ID, cmp.Or(fault.Path.String(), "it"), fault.Message).
 		withFix(remedy.Parse(cmp.Or(fault.Fix, correction(p, e, fault))))
+	if e.MeetsChangedCRD {
+		f = f.saying("%s, now that its CRD changes", f.Message)
+	}
 	if e.HadAlready(fault) {
 		return f.saying("%s (as before this change)", f.Message).withSeverity(Note)
 	}
@@ -73,6 +77,8 @@ func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
 	was, hadValue := tree.At(e.OldFields, fault.Path)
 	now, hasValue := tree.At(e.NewFields, fault.Path)
 	switch {
+	case e.MeetsChangedCRD:
+		return "edit the object to fit the new schema in the same change, or undo the edit to the CRD"
 	case fault.Cause == apply.UnknownField:
 		return "check the field's spelling and indentation, or remove it"
 	case fault.Cause == apply.WrongType:

@@ -63,7 +63,9 @@ func (b builtIn) read(fields, stored manifest.Fields) (manifest.Fields, []fault)
 	object, unreadable := b.rules.Decode(fields)
 	faults, absent := fromKind(append(unreadable, b.rules.CheckSent(fields, stored, b.release)...)), b.rules.Absences(b.cluster)
 	for _, field := range absent.Unknown(object) {
-		if _, held := tree.At(stored, field.Path); !held {
+		if len(field.Path) == 1 && fields[field.Path[0].Field] == nil {
+			delete(object, field.Path[0].Field) // Decoding wrote it, as it does an empty status.
+		} else if _, held := tree.At(stored, field.Path); !held {
 			faults = append(faults, fault{Fault: Fault{Cause: UnknownField, Path: field.Path, Message: field.Message, Fix: field.Fix}})
 		}
 	}

@@ -102,6 +102,10 @@ func TestAgreesWithLabelledCases(t *testing.T) {
 		t.Fatal("no cases match", *casePattern)
 	}
 	for _, path := range paths {
+		// The server's answers there rest on other objects, which only a whole comparison sees.
+		if filepath.Base(filepath.Dir(path)) == "neighbours" {
+			continue
+		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			archive, err := txtar.ParseFile(path)

@@ -147,6 +147,9 @@ func (w *write) update(stored, fields manifest.Fields) (manifest.Fields, []fault
 	if merged == nil {
 		return nil, faults
 	}
+	if w.sendsNothing(current, merged, fields) {
+		return current, nil
+	}
 	object, unreadable := w.resource.read(merged, current)
 	faults = slices.Concat(faults, w.unknown.excuse(unreadable, merged), w.staleIdentity(), w.tooLarge(fields, object))
 	if len(faults) > 0 {
@@ -154,6 +157,12 @@ func (w *write) update(stored, fields manifest.Fields) (manifest.Fields, []fault
 		return object, faults
 	}
 	return object, w.unknown.excuse(w.resource.update(object, current), object)
+}
+
+// sendsNothing reports whether the patch for a custom resource is empty, so that no rule of its CRD gets to refuse it.
+func (w *write) sendsNothing(current, merged, fields manifest.Fields) bool {
+	_, isCustom := w.resource.(customResource)
+	return isCustom && (w.Mode == ClientSide || w.Mode == HelmMerge) && tree.Equal(w.lastApplied, fields) && tree.Equal(merged, withAnnotations(current))
 }
 
 func (w *write) merge(current, fields manifest.Fields) (manifest.Fields, []fault) {
@@ -190,6 +199,9 @@ func (w *write) writeSubresource(stored manifest.Fields) (manifest.Fields, []fau
 		return sent, []fault{{Fault: Fault{Path: tree.Path("kind"), Message: "has no " + string(w.Subresource) + " subresource"}}}
 	case stored == nil:
 		return sent, []fault{{Fault: Fault{Path: tree.Path("metadata", "name"), Message: "names no object whose " + string(w.Subresource) + " could be written"}}}
+	}
+	if built, ok := w.resource.(builtIn); ok && !built.rules.ChecksStatus() {
+		w.assume("The values in the status of a " + built.modelled.Kind + " are taken to be valid.")
 	}
 	object, refused := w.resource.writeStatus(sent, stored, w.Subresource)
 	if len(faults) == 0 {

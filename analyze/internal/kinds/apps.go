@@ -16,19 +16,19 @@ import (
 )
 
 func deploymentRules() rules {
-	return rules{check: checkDeployment, checkUpdate: keepSelector, explain: explainPodEdit}
+	return rules{check: checkDeployment, checkUpdate: keepSelector, explain: explainPodEdit, podSpec: inTemplate}
 }
 
 func daemonSetRules() rules {
-	return rules{check: checkDaemonSet, checkUpdate: keepSelector, explain: explainPodEdit}
+	return rules{check: checkDaemonSet, checkUpdate: keepSelector, explain: explainPodEdit, podSpec: inTemplate}
 }
 
 func replicaSetRules() rules {
-	return rules{check: checkReplicaSet, checkUpdate: keepSelector, explain: explainPodEdit}
+	return rules{check: checkReplicaSet, checkUpdate: keepSelector, explain: explainPodEdit, podSpec: inTemplate}
 }
 
 func replicationControllerRules() rules {
-	return rules{check: checkReplicationController, explain: explainPodEdit}
+	return rules{check: checkReplicationController, explain: explainPodEdit, podSpec: inTemplate}
 }
 
 func revisionRules() rules {

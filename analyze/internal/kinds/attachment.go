@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -38,7 +39,13 @@ func checkAttachment(attachment *node) {
 	}
 }
 
-func csiNodeRules() rules { return rules{check: checkCSINode, checkUpdate: checkCSINodeUpdate} }
+func csiNodeRules() rules {
+	return rules{check: checkCSINode, checkUpdate: checkCSINodeUpdate, prepare: func(object, _ manifest.Fields, minor release.Minor) {
+		if minor < 37 {
+			delete(object, "status") // The kind has none yet.
+		}
+	}}
+}
 
 func checkCSINode(object *node) {
 	drivers := object.down("spec", "drivers")

@@ -20,11 +20,12 @@ import (
 )
 
 func jobRules() rules {
-	return rules{prepare: prepareJob, check: checkJob, checkNew: checkNewJob, checkUpdate: checkJobUpdate, explain: explainPodEdit}
+	return rules{prepare: prepareJob, check: checkJob, checkNew: checkNewJob, checkUpdate: checkJobUpdate, explain: explainPodEdit, podSpec: inTemplate}
 }
 
 func cronJobRules() rules {
-	return rules{check: checkCronJob, explain: explainPodEdit, checkNew: func(job *node) {
+	podSpec := []string{"spec", "jobTemplate", "spec", "template", "spec"}
+	return rules{check: checkCronJob, explain: explainPodEdit, podSpec: podSpec, checkNew: func(job *node) {
 		// The controller adds eleven characters to name each Job.
 		job.down("metadata", "name").is(atMost(52))
 	}}
@@ -233,6 +234,9 @@ func checkJobUpdate(job *node, old manifest.Fields) {
 	spec, was := job.at("spec"), tree.Map(old, "spec")
 	for _, name := range []string{"selector", "completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"} {
 		spec.at(name).keep(old, jobIsFixed)
+	}
+	if tree.Bool(was, "manualSelector") {
+		checkNewJob(job)
 	}
 	if !spec.at("manualSelector").bool() {
 		for _, key := range slices.Sorted(maps.Keys(generatedLabels(old))) {

@@ -36,6 +36,11 @@ func checkContainers(spec *node, volumes podVolumes) {
 			for _, name := range []string{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"} {
 				container.at(name).forbid("on an init container without restartPolicy Always", policy)
 			}
+			for resize := range container.at("resizePolicy").items() {
+				restart := resize.at("restartPolicy")
+				restart.failIf(spec.since(36) && restart.value == "RestartContainer" && !restart.isStored(),
+					"must be NotRequired on an init container without restartPolicy Always", policy)
+			}
 		}
 	}
 }

@@ -59,6 +59,8 @@ type rules struct {
 	anyFinalizer bool
 	// createsStatus lets a new object bring its own status.
 	createsStatus bool
+	// podSpec leads to the kind's pod spec, if it has one.
+	podSpec []string
 	// defaultsIn fills in the defaults that only some releases have.
 	defaultsIn func(object manifest.Fields, minor release.Minor)
 	// prepare resets what users may not set, and fills in what the server allocates.
@@ -188,6 +190,9 @@ func (k *Kind) checkOwnMetadata(root *node) {
 // old is nil for a creation.
 func (k *Kind) CheckSent(fields, old manifest.Fields, minor release.Minor) []Fault {
 	root := newRoot(fields, old, minor)
+	if k.podSpec != nil {
+		checkSentPodSpec(root.down(k.podSpec...))
+	}
 	if k.checkSent != nil {
 		k.checkSent(root, old)
 	}
@@ -203,6 +208,9 @@ func (k *Kind) UpdateStatus(object, old manifest.Fields, subresource string, min
 	}
 	return root.review.faults
 }
+
+// ChecksStatus reports whether UpdateStatus judges the values in a status.
+func (k *Kind) ChecksStatus() bool { return k.writeStatus != nil }
 
 // Settle does to a new object, in place, what controllers do soon after, such as binding a claim.
 func (k *Kind) Settle(stored manifest.Fields) {

@@ -1,6 +1,11 @@
 package kinds
 
-import "github.com/kdiff/kdiff/internal/tree"
+import (
+	"slices"
+
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
+)
 
 const (
 	requiredTerms  = "requiredDuringSchedulingIgnoredDuringExecution"
@@ -124,5 +129,12 @@ func checkSpread(constraints *node) {
 		constraint.at("nodeTaintsPolicy").oneOf("Honor", "Ignore")
 		checkSelector(constraint.at("labelSelector"))
 		checkLabelKeys(constraint, "matchLabelKeys")
+		// Before a Pod's own values were written into the selector, it could not have the key at all.
+		for key := range constraint.at("matchLabelKeys").items() {
+			selector := constraint.at("labelSelector")
+			used := selector.at("matchLabels").has(key.text()) ||
+				slices.ContainsFunc(mapsIn(selector.value, "matchExpressions"), func(expression manifest.Fields) bool { return expression["key"] == key.value })
+			key.failIf(used && !key.since(34), "may not be in labelSelector too")
+		}
 	}
 }

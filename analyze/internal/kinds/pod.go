@@ -16,16 +16,17 @@ import (
 )
 
 func podRules() rules {
-	return rules{prepare: preparePod, check: checkPod, checkNew: checkNewPod, checkUpdate: checkPodUpdate, explain: explainPodEdit}
+	return rules{prepare: preparePod, check: checkPod, checkNew: checkNewPod, checkUpdate: checkPodUpdate, explain: explainPodEdit, podSpec: []string{"spec"}}
 }
 
 func podTemplateRules() rules {
-	return rules{check: func(object *node) { checkPodTemplate(object.at("template")) }, explain: explainPodEdit}
+	return rules{check: func(object *node) { checkPodTemplate(object.at("template")) }, explain: explainPodEdit, podSpec: []string{"template", "spec"}}
 }
 
 func podDefaults() defaulters {
 	return defaulters{
 		reflect.TypeFor[corev1.Pod]():                 defaultPod,
+		reflect.TypeFor[corev1.PodTemplateSpec]():     dropRetiredAnnotations,
 		reflect.TypeFor[corev1.PodSpec]():             defaultPodSpec,
 		reflect.TypeFor[corev1.Container]():           defaultContainer,
 		reflect.TypeFor[corev1.EphemeralContainer]():  defaultContainer,
@@ -79,6 +80,7 @@ func pullPolicyFor(image string) string {
 
 // defaultPod fills in what a Pod gets and a pod template does not.
 func defaultPod(pod manifest.Fields) {
+	dropRetiredAnnotations(pod)
 	spec := ensure(pod, "spec")
 	setDefault(spec, "enableServiceLinks", true)
 	if tree.Int(spec, "terminationGracePeriodSeconds") < 0 {

@@ -8,7 +8,25 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
+
+// retiredAnnotations once held a pod's init containers.
+var retiredAnnotations = []string{
+	"pod.alpha.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-container-statuses",
+	"pod.beta.kubernetes.io/init-containers", "pod.beta.kubernetes.io/init-container-statuses",
+}
+
+// dropRetiredAnnotations takes a Pod or a pod template.
+func dropRetiredAnnotations(pod manifest.Fields) {
+	annotations := tree.Map(pod, "metadata", "annotations")
+	for _, key := range retiredAnnotations {
+		delete(annotations, key)
+	}
+	if len(annotations) == 0 {
+		delete(tree.Map(pod, "metadata"), "annotations")
+	}
+}
 
 func checkPodAnnotations(annotations, spec *node) {
 	for _, key := range annotations.keys() {
@@ -72,7 +90,7 @@ func checkAppArmorAnnotation(annotation, spec *node, containerName string) {
 	}
 	profile := containers[index].down("securityContext", "appArmorProfile")
 	// A new Pod's container gets the annotation's profile, where a template's inherits the pod's.
-	if !profile.set() && spec.parent.parent != nil {
+	if !profile.set() && (spec.parent.parent != nil || !annotation.set()) {
 		profile = spec.down("securityContext", "appArmorProfile")
 	}
 	annotation.failIf(profile.set() && asAnnotation(profile) != annotation.text(), "must name the same profile as appArmorProfile", profile)

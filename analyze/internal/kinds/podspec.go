@@ -10,7 +10,26 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/tree"
 )
+
+// inTemplate leads to the pod spec of most workloads.
+var inTemplate = []string{"spec", "template", "spec"}
+
+// checkSentPodSpec refuses the empty lists that the server takes for a value, which decoding drops.
+func checkSentPodSpec(spec *node) {
+	refuseEmpty := func(list *node, when string) {
+		if _, isList := list.value.([]tree.Value); isList && list.len() == 0 {
+			list.fail("may not be set " + when + ", even to an empty list")
+		}
+	}
+	if spec.since(34) && spec.has("resources") {
+		refuseEmpty(spec.down("resources", "claims"), "for a whole pod")
+	}
+	if tree.Get(spec.value, "os", "name") == "windows" {
+		refuseEmpty(spec.down("securityContext", "supplementalGroups"), "in a windows pod")
+	}
+}
 
 func checkPodTemplate(template *node) {
 	checkTemplateMetadata(template)
@@ -105,11 +124,12 @@ var sysctlName = sync.OnceValue(func() *regexp.Regexp {
 
 // hostNamespaceOf returns the field by which a pod shares a kernel parameter's namespace with its node, or "".
 func hostNamespaceOf(sysctl string) string {
-	startsWith := func(prefix string) bool { return strings.HasPrefix(strings.ReplaceAll(sysctl, "/", "."), prefix) }
-	switch {
-	case startsWith("net."):
+	name := strings.ReplaceAll(sysctl, "/", ".")
+	switch kernel, inKernel := strings.CutPrefix(name, "kernel."); {
+	case strings.HasPrefix(name, "net."):
 		return "hostNetwork"
-	case slices.ContainsFunc([]string{"kernel.sem", "kernel.shm", "kernel.msg", "fs.mqueue."}, startsWith):
+	case strings.HasPrefix(name, "fs.mqueue."),
+		inKernel && slices.Contains([]string{"sem", "shm", "shmall", "shmmax", "shmmni", "shm_rmid_forced", "msg", "msgmax", "msgmnb", "msgmni"}, kernel):
 		return "hostIPC"
 	}
 	return ""

@@ -261,6 +261,9 @@ func serviceAssumption(service, old manifest.Fields) string {
 			return "The " + name + " that the manifest now gives is taken not to be the one that the cluster allocated."
 		}
 	}
+	if address := tree.String(service, "spec", "clusterIP"); ipAddress(address) == "" && address != tree.String(old, "spec", "clusterIP") {
+		return "The clusterIP is taken to lie in the cluster's range of Service addresses."
+	}
 	return ""
 }
 

@@ -9,7 +9,7 @@ import (
 func statefulSetRules() rules {
 	return rules{
 		name: dnsLabel, check: checkStatefulSet, checkNew: checkNewStatefulSet, checkUpdate: checkStatefulSetUpdate,
-		explain: explainPodEdit,
+		explain: explainPodEdit, podSpec: inTemplate,
 		defaultsIn: func(set manifest.Fields, minor release.Minor) {
 			if rolling := tree.Map(set, "spec", "updateStrategy", "rollingUpdate"); rolling["partition"] != nil && minor >= 37 {
 				setDefault(rolling, "maxUnavailable", int64(1))

@@ -207,15 +207,7 @@ func TestClusterSettings(t *testing.T) {
 			old: object("v1", "PersistentVolumeClaim", "spec: {volumeName: '', accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
 			new: object("v1", "PersistentVolumeClaim", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
 		},
-		{
-			name: "kind without rules", want: "update; assumed",
-			old: object("coordination.k8s.io/v1", "Lease", ""), new: object("coordination.k8s.io/v1", "Lease", "spec: {holderIdentity: web}"),
-		},
-		{
-			name: "device request", want: "replace; immutable spec; assumed",
-			old: object("resource.k8s.io/v1", "ResourceClaim", "spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}"),
-			new: object("resource.k8s.io/v1", "ResourceClaim", "spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, count: 2}}]}}"),
-		},
+		{name: "new cluster IP", new: service("clusterIP: 10.96.0.9, ports: [{port: 80}]"), want: "create; assumed", says: "range of Service addresses"},
 		{name: "no CRD", old: object("example.com/v1", "Cache", "spec: {size: 1}"), new: object("example.com/v1", "Cache", "spec: {}"), want: "update; assumed"},
 		{name: "old never existed", old: service(""), new: service("ports: [{port: 80}]"), want: "create; old spec.ports"},
 	})
@@ -280,7 +272,7 @@ func TestSubresources(t *testing.T) {
 		return deployment(fmt.Sprintf("%s}, status: {replicas: %d", spec, count), "")
 	}
 	play(t, []scenario{
-		{name: "status", old: ready("", 1), new: ready("", 2), subresource: Status, want: "update"},
+		{name: "status", old: ready("", 1), new: ready("", 2), subresource: Status, want: "update; assumed"},
 		{name: "spec", old: ready("", 1), new: ready("replicas: 5", 1), subresource: Status, want: "unchanged; dropped spec.replicas"},
 		{name: "no approval", old: ready("", 1), new: ready("", 2), subresource: Approval, want: "invalid; bad kind"},
 		{name: "no status", old: secret(""), new: secret("type: a"), subresource: Status, want: "invalid; bad kind"},

@@ -61,3 +61,13 @@ func withoutStringData(fields manifest.Fields) manifest.Fields {
 	}
 	return tree.With(fields, tree.Path("stringData"), nil)
 }
+
+// wrapOverflows cuts each number to the 32 bits of its field, as the server does with the result of a merge.
+// It refuses such a number only in an object that is sent whole.
+func (w *write) wrapOverflows(resource resource, merged manifest.Fields) manifest.Fields {
+	for _, path := range resource.kind().Overflows(merged) {
+		merged = tree.With(merged, path, int64(int32(tree.Int(tree.Lookup(merged, path)))))
+		w.assume("The number in " + tree.Named(merged, path).String() + " is too large for its field, and the server is taken to keep its last 32 bits.")
+	}
+	return merged
+}

@@ -94,8 +94,11 @@ func (w *write) storeOld() manifest.Fields {
 // create returns a manifest as a creation stores it, as far as it decodes.
 func (w *write) create(resource resource, fields manifest.Fields) (manifest.Fields, []fault) {
 	sent := fields
-	if w.Mode == ClientSide {
+	switch w.Mode {
+	case ClientSide:
 		sent = withoutNulls(fields)
+	case ServerSide:
+		sent = w.wrapOverflows(resource, fields)
 	}
 	object, faults := resource.read(sent, nil)
 	faults = w.unknown.excuse(faults, fields)
@@ -150,6 +153,9 @@ func (w *write) update(stored, fields manifest.Fields) (manifest.Fields, []fault
 	if w.sendsNothing(current, merged, fields) {
 		return current, nil
 	}
+	if w.Mode != Replace {
+		merged = w.wrapOverflows(w.resource, merged)
+	}
 	object, unreadable := w.resource.read(merged, current)
 	faults = slices.Concat(faults, w.unknown.excuse(unreadable, merged), w.staleIdentity(), w.tooLarge(fields, object))
 	if len(faults) > 0 {
@@ -200,7 +206,7 @@ func (w *write) writeSubresource(stored manifest.Fields) (manifest.Fields, []fau
 	case stored == nil:
 		return sent, []fault{{Fault: Fault{Path: tree.Path("metadata", "name"), Message: "names no object whose " + string(w.Subresource) + " could be written"}}}
 	}
-	if built, ok := w.resource.(builtIn); ok && !built.rules.ChecksStatus() {
+	if built, ok := w.resource.(builtIn); ok && !built.rules.ChecksStatus() && !tree.Equal(sent["status"], stored["status"]) {
 		w.assume("The values in the status of a " + built.modelled.Kind + " are taken to be valid.")
 	}
 	object, refused := w.resource.writeStatus(sent, stored, w.Subresource)

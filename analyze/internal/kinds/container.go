@@ -222,12 +222,7 @@ func checkEnvironment(container, spec *node) {
 }
 
 // namePrefix is a DNS subdomain that may end in '-'.
-func namePrefix(text string) string {
-	if len(text) > 1 && strings.HasSuffix(text, "-") {
-		text = text[:len(text)-2] + "a"
-	}
-	return dnsSubdomain(text)
-}
+func namePrefix(text string) string { return dnsSubdomain(withoutFinalDash(text)) }
 
 func checkFieldRef(reference *node, allowed ...string) {
 	if !reference.set() {

@@ -28,6 +28,31 @@ func (k *Kind) Decode(fields manifest.Fields) (manifest.Fields, []Fault) {
 	return decoded, d.faults
 }
 
+// Overflows lists the whole numbers in a manifest that are too large for the 32 bits of their fields.
+func (k *Kind) Overflows(fields manifest.Fields) (paths []manifest.Path) {
+	tree.Walk(fields, func(path manifest.Path, value tree.Value) {
+		if number := tree.Int(value); number != int64(int32(number)) && k.shape.holdsInt32(path) {
+			paths = append(paths, slices.Clone(path))
+		}
+	})
+	slices.SortFunc(paths, func(a, b manifest.Path) int { return cmp.Compare(a.String(), b.String()) })
+	return paths
+}
+
+func (s *shape) holdsInt32(path manifest.Path) bool {
+	for _, step := range path {
+		switch {
+		case s.element != nil:
+			s = s.element
+		case s.fields[step.Field] != nil:
+			s = s.fields[step.Field].shape
+		default:
+			return false
+		}
+	}
+	return s.form == int32Form
+}
+
 type decoder struct {
 	path   manifest.Path
 	faults []Fault

@@ -50,6 +50,14 @@ func dnsSubdomain(text string) string {
 	return judge(validation.IsDNS1123Subdomain(text), text, 253, subdomainRule)
 }
 
+// withoutFinalDash lets a prefix be checked as a whole name.
+func withoutFinalDash(prefix string) string {
+	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {
+		return prefix[:len(prefix)-2] + "a"
+	}
+	return prefix
+}
+
 // hostPattern is a DNS name that may start with "*.".
 func hostPattern(text string) string {
 	if strings.Contains(text, "*") {

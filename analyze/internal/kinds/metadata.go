@@ -30,10 +30,8 @@ func checkMetadata(metadata *node, name format) {
 	if name == nil {
 		name = dnsSubdomain
 	}
-	// The server cuts a prefix to this length, and adds five characters.
-	const longestPrefix = 58
 	if prefix := metadata.at("generateName"); prefix.set() {
-		prefix.is(func(text string) string { return name(text[:min(len(text), longestPrefix)] + "x") })
+		prefix.is(func(text string) string { return name(withoutFinalDash(text)) })
 	} else {
 		metadata.requires("name")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/apply"
 	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -34,7 +35,7 @@ func (t *Target) recheck(kinds map[schema.GroupKind]bool) {
 	var trials []*Edit
 	for _, o := range t.Unchanged {
 		if kinds[o.ID.GroupKind] {
-			trials = append(trials, &Edit{Target: t, ID: t.ScopedID(o), Old: o.Manifest, New: o.Manifest, MeetsChangedCRD: true})
+			trials = append(trials, t.trialOf(o))
 		}
 	}
 	for _, e := range t.Edits {
@@ -56,6 +57,24 @@ func (t *Target) recheck(kinds map[schema.GroupKind]bool) {
 	}
 	t.Unchanged = slices.DeleteFunc(t.Unchanged, func(o Object) bool { return replaced[o.Manifest] })
 	t.Edits = append(slices.DeleteFunc(t.Edits, func(e *Edit) bool { return replaced[e.New] }), affected...)
+}
+
+func (t *Target) trialOf(o Object) *Edit {
+	return &Edit{Target: t, ID: t.ScopedID(o), Old: o.Manifest, New: o.Manifest, MeetsChangedCRD: true}
+}
+
+// RefusedElsewhere returns the resources that an edit to their CRD gets refused in the targets that the change does
+// not touch. They are no part of the comparison, but a controller applies them again all the same.
+func (e *Edit) RefusedElsewhere() []*Edit {
+	c := e.Target.Cluster
+	var trials []*Edit
+	for _, o := range c.OfKind(crd.Define(e.After).Kind, false) {
+		if !slices.Contains(c.Targets, o.Target) && slices.Contains(o.Target.New, o.Manifest) {
+			trials = append(trials, o.Target.trialOf(o))
+		}
+	}
+	// A manifest that cannot be read is no fault of this change.
+	return lists.Filter(trials, func(trial *Edit) bool { return simulate(trial) == nil && trial.faresDifferently() })
 }
 
 // faresDifferently reports whether a rechecked resource is worth listing. A manifest with the very same text is

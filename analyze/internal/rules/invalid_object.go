@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/kdiff/kdiff/analyze/internal/apply"
+	"github.com/kdiff/kdiff/analyze/internal/crd"
 	"github.com/kdiff/kdiff/analyze/internal/fingerprint"
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/operators"
@@ -32,6 +33,7 @@ func init() {
 
 func checkInvalid(p *Pass, e *model.Edit) {
 	reportEffects(p, e, operators.Stalls, "%s will be stored, and its operator will then fail: %s, and %s")
+	checkResourcesElsewhere(p, e)
 	if e.Impact != model.Invalid {
 		return
 	}
@@ -46,6 +48,22 @@ func checkInvalid(p *Pass, e *model.Edit) {
 		if faults[0].Cause != apply.NotServed {
 			p.Report(refusedObject(p, e, faults))
 		}
+	}
+}
+
+const fitNewSchema = "edit the object to fit the new schema in the same change, or undo the edit to the CRD"
+
+// checkResourcesElsewhere renders the rest of the cluster only for a CRD that gets stricter.
+func checkResourcesElsewhere(p *Pass, e *model.Edit) {
+	if e.ID.GroupKind != kube.CRD || e.Impact != model.Update || len(crd.Breaking(e.OldFields, e.NewFields)) == 0 {
+		return
+	}
+	for _, refused := range e.RefusedElsewhere() {
+		fault, subject := refused.Faults[0], model.Object{ID: refused.ID, Manifest: refused.New, Target: refused.Target}
+		f := Finding{Subject: subject, At: subject.At(fault.Path), CausedBy: e.Object(), Evidence: []Evidence{fact(fault.Path.String(), nil, nil)}}
+		f.seeAlso(e.At(nil), "%s changes here", e.ID)
+		p.Report(f.saying("%s will be refused when %s is next applied: %s %s, now that its CRD changes",
+			refused.ID, refused.Target.Name, cmp.Or(fault.Path.String(), "it"), fault.Message).advising(fitNewSchema))
 	}
 }
 
@@ -78,7 +96,7 @@ func correction(p *Pass, e *model.Edit, fault apply.Fault) string {
 	now, hasValue := tree.At(e.NewFields, fault.Path)
 	switch {
 	case e.MeetsChangedCRD:
-		return "edit the object to fit the new schema in the same change, or undo the edit to the CRD"
+		return fitNewSchema
 	case fault.Cause == apply.UnknownField:
 		return "check the field's spelling and indentation, or remove it"
 	case fault.Cause == apply.WrongType:

@@ -27,9 +27,10 @@ func generateAccess(d *dice) []string {
 		document("v1", "ServiceAccount", named(shop, "app")), when(a.hasRunner(), document("v1", "ServiceAccount", named(d.name("lab"), "runner"))),
 	}
 	if d.rare("workload", "there", "") != "" {
-		account := d.rare("account", "app", "")
+		// Apply would drop an edit that only removes the name.
+		account := d.rare("account", "app", "default")
 		documents = append(documents, workload{kind: d.fixed("kind", "Deployment", "Deployment", "StatefulSet", "DaemonSet", "CronJob"), namespace: shop, name: "web",
-			podSpec: "{" + when(account != "", "serviceAccountName: app, ") + plainPod[1:]}.String())
+			podSpec: "{serviceAccountName: " + account + ", " + plainPod[1:]}.String())
 	}
 	if a.aggregation == "own" {
 		documents = append(documents, document(rbacVersion, "ClusterRole", named("", d.name("gathered")), "aggregationRule", mapOf("clusterRoleSelectors", d.rare("gathers",

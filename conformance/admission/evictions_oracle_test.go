@@ -93,7 +93,7 @@ func (s server) runPods(objects state) {
 // drain is what a state answers to evictions.
 type drain struct {
 	// exhausted has the budgets that select pods and allow no eviction.
-	exhausted map[string]bool
+	exhausted map[string][]string
 	// refusals has the answer for each workload whose pod cannot be evicted.
 	refusals map[string]string
 }
@@ -106,12 +106,16 @@ func (s server) judgeEvictions(c *change) {
 	before, after := c.onServer()
 	was, now := s.evict(before), s.evict(after)
 	c.expect(drainBlocked, fixture.Quiet)
+	doubt, held := "", slices.Concat(slices.Collect(maps.Values(was.exhausted))...)
 	for _, budget := range slices.Sorted(maps.Keys(now.exhausted)) {
-		if !was.exhausted[budget] {
+		switch {
+		case was.exhausted[budget] != nil:
+		case slices.ContainsFunc(now.exhausted[budget], func(w string) bool { return !slices.Contains(held, w) }):
 			c.expect(drainBlocked, warning, budget, "allows no eviction")
+		default:
+			doubt = "a budget newly holds only pods that another held before"
 		}
 	}
-	doubt := ""
 	for _, w := range slices.Sorted(maps.Keys(now.refusals)) {
 		if underTwoBudgets(now.refusals[w]) && !underTwoBudgets(was.refusals[w]) {
 			c.expect(drainBlocked, warning, w, now.refusals[w])
@@ -123,7 +127,7 @@ func (s server) judgeEvictions(c *change) {
 }
 
 func (s server) evict(objects state) drain {
-	answers := drain{map[string]bool{}, map[string]string{}}
+	answers := drain{map[string][]string{}, map[string]string{}}
 	for _, name := range guardedNamespaces(objects) {
 		pods := must(s.CoreV1().Pods(name).List(s.ctx, metav1.ListOptions{})).Items
 		budgets := s.countedBudgets(name, pods)
@@ -141,7 +145,8 @@ func (s server) evict(objects state) drain {
 			for _, budget := range budgets {
 				// The answer for a pod under two budgets does not say what each allows, so their status must.
 				if selects(budget, pod) && (!underTwoBudgets(err.Error()) || budget.Status.DisruptionsAllowed == 0) {
-					answers.exhausted[unprefixed(name)+"/"+budget.Name] = true
+					key := unprefixed(name) + "/" + budget.Name
+					answers.exhausted[key] = append(answers.exhausted[key], unprefixed(name)+"/"+pod.Labels["app"])
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	registration "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
@@ -111,6 +112,13 @@ func (s server) objectionToPod(w object) objection {
 	return objectionIn(s.dryRun(s.creation(podOf(w, 0))))
 }
 
+func namesUndefined(bindings, all state) bool {
+	return slices.ContainsFunc(bindings, func(o object) bool {
+		ref := typed[registration.ValidatingAdmissionPolicyBinding](o).Spec.ParamRef
+		return ref != nil && ref.Name != "" && ref.Namespace != "" && all.find(unprefixed("ConfigMap "+ref.Namespace+"/"+ref.Name)) == nil
+	})
+}
+
 func (s server) judgePolicies(c *change) {
 	before, after := c.onServer()
 	stored := c.oldUnder(c.newPrefix())
@@ -120,6 +128,8 @@ func (s server) judgePolicies(c *change) {
 	weigh := func(what string, was, now objection, written, touched bool) {
 		switch {
 		case now.severity == "":
+		case strings.Contains(now.said, "no params found") && namesUndefined(after.of("ValidatingAdmissionPolicyBinding"), slices.Concat(before, after)):
+			c.unjudged = "a binding names a parameter that neither side defines, which the cluster may have"
 		case !written && was.severity != "" && (unprefixed(was.said) == unprefixed(now.said) || !c.touchesAny(settingKinds...)):
 		case written && was.severity == failure && now.severity == failure:
 			c.expect(policyDenied, fixture.Fires, what, "as before", now.said)

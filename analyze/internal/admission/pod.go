@@ -63,8 +63,11 @@ type Reason struct {
 
 // makesPodsNow reports whether the change itself has a workload create pods.
 func makesPodsNow(w *inventory.Item, scaling inventory.Scaling) bool {
-	e := w.Edit
-	return e != nil && (e.Restarts || e.Impact == model.Replace || e.IsReinstalled) || scaling.LeastPods(w, inventory.After) > scaling.LeastPods(w, inventory.Before)
+	return replacesPods(w) || scaling.LeastPods(w, inventory.After) > scaling.LeastPods(w, inventory.Before)
+}
+
+func replacesPods(w *inventory.Item) bool {
+	return w.Edit != nil && (w.Edit.Restarts || w.Edit.Impact == model.Replace || w.Edit.IsReinstalled)
 }
 
 // makesPodsLater reports whether a workload goes on creating pods while its manifest stays the same.

@@ -156,18 +156,19 @@ func (n *namespace) compare(m *member) (Refusal, bool) {
 	if len(now) == 0 {
 		return r, false
 	}
+	wasRefused := len(was) > 0 || n.neverFitted(m)
 	isNew := func(reason Reason) bool {
 		return !slices.ContainsFunc(was, func(old Reason) bool { return old.Check == reason.Check })
 	}
 	if !n.isEdited(m) {
 		r.When, r.Cause = Later, n.causeOf(now)
-		return r, len(was) == 0 && makesPodsLater(m.Item) && r.Cause.Edit != nil
+		return r, !wasRefused && makesPodsLater(m.Item) && r.Cause.Edit != nil
 	}
 	r.Cause = n.ownCause(m, now)
-	if len(was) > 0 {
+	if wasRefused {
 		r.When = Again
 	}
-	return r, makesPodsNow(m.Item, n.scaling) || slices.ContainsFunc(now, isNew)
+	return r, replacesPods(m.Item) || slices.ContainsFunc(now, isNew)
 }
 
 // ownCause prefers the edit to a field that a reason names.

@@ -79,6 +79,14 @@ func (l ledger) reason(m *member, name corev1.ResourceName, need resource.Quanti
 	}
 }
 
+// neverFitted reports whether a quota had no room for even one of a workload's old pods.
+func (n *namespace) neverFitted(m *member) bool {
+	return m.pods[inventory.Before] != nil && slices.ContainsFunc(quotasOn(n.quotas, inventory.Before), func(q quota) bool {
+		fits, _ := quotas.LessThanOrEqual(q.usageOf(m.pods[inventory.Before]), q.spec.Hard)
+		return !fits
+	})
+}
+
 // shortages returns the workloads for whose pods a quota has no room.
 func (n *namespace) shortages() (refusals []Refusal) {
 	isTold := map[*member]bool{}

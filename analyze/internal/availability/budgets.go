@@ -114,9 +114,7 @@ func (b *budgets) blockages(workloads []*inventory.Item, scaling inventory.Scali
 		under[w] = over
 	}
 	blocked := sets.New(lists.Filter(b.all, func(own *budget) bool { return own.blocks(inventory.Before, scaling) })...)
-	wasStuck := func(w *inventory.Item) bool {
-		return len(under[w][inventory.Before]) > 1 || blocked.HasAny(under[w][inventory.Before]...)
-	}
+	wasStuck := func(w *inventory.Item) bool { return blocked.HasAny(under[w][inventory.Before]...) }
 	for _, own := range b.all {
 		stuck := lists.Filter(own.selected[inventory.After], isDrained)
 		if own.blocks(inventory.After, scaling) && !blocked.Has(own) && slices.ContainsFunc(stuck, func(w *inventory.Item) bool { return !wasStuck(w) }) {

@@ -19,7 +19,8 @@ func init() {
 		Description: "A subject that was there before gains, in a scope where it lacked it: every verb or every resource of a built-in group, reading " +
 			"Secrets other than by name, escalate, bind, impersonate, or pods/exec. For an account that arrives with the change, only cluster-admin or " +
 			"its equal counts. Permissions are compared with aggregation, groups and the built-in roles, so splitting or renaming a role is no change. " +
-			"The finding is a note where the subject had a role that the manifests do not define.",
+			"The finding is a note where the subject had a role that the manifests do not define, and in a new folder that no controller applies while " +
+			"others are applied.",
 		Remedy:       "List only the verbs, resources and names that are needed, and bind the role in the namespaces that need it.",
 		CheckCluster: checkWidened,
 	})
@@ -28,8 +29,12 @@ func init() {
 func checkWidened(p *Pass) {
 	for _, group := range byCause(p.Access().Gains) {
 		f, who, what := aboutShifts(group)
+		doubt := group[0].Doubt
+		if doubt.Unless == "" && p.Cluster.IsIdle() {
+			doubt.Unless = "this new folder stays as it is, with no Flux or Argo CD object to apply it"
+		}
 		p.Report(f.saying("%s will be able to %s", who, what).
-			advising("list only the verbs, resources and resourceNames that are needed, or accept the finding if the access is meant").lowered(Warning, group[0].Doubt))
+			advising("list only the verbs, resources and resourceNames that are needed, or accept the finding if the access is meant").lowered(Warning, doubt))
 	}
 }
 

@@ -139,7 +139,7 @@ func (e *expansion) omitted(at manifest.Path, unseen unseenError) render.Result 
 		Subject: fmt.Sprintf("what %s of the ApplicationSet %s gives", at[1:], e.set.Name),
 		Content: render.Digest(append(lists.Map(e.inputs, e.Builder.Tree.ForDigest),
 			document.Encode([]tree.Value{tree.Lookup(kube.Peek(e.set), at), e.spec.Template, e.spec.TemplatePatch}))...),
-		Reason: unseen.reason, Fix: "run argocd appset generate for both revisions, and compare the output with kdiff OLD NEW",
+		Reason: unseen.reason, Fix: "run argocd appset generate for both revisions, and give kdiff the two outputs",
 		Missing: unseen.missing, Kind: manifest.NoSource, Location: e.set.Source.Locate(at),
 	})
 }

@@ -129,7 +129,7 @@ func (app *application) plugin(builder *unit.Builder, s source, dir string) *uni
 		return render.Omitted(render.Omission{
 			Subject: "the input of the Argo CD plugin in " + s.Path, Content: render.Digest(append(lists.Map(inputs, builder.Tree.ForDigest), settings)...),
 			Reason: "kdiff runs no plugins", Location: app.object.Source.Locate(s.at),
-			Fix: "run argocd app manifests for both revisions, and compare the output with kdiff OLD NEW",
+			Fix: "run argocd app manifests for both revisions, and give kdiff the two outputs",
 		})
 	}
 	return u

@@ -167,7 +167,7 @@ func anotherSource(definition *unit.Definition) render.Result {
 	}
 	return render.Omitted(render.Omission{
 		Subject: "another source for the " + object.Kind + " " + object.Name, Reason: "its path is not in this repository", Location: at,
-		Fix: "render both sides yourself, and compare them with kdiff OLD NEW",
+		Fix: "render both sides yourself, and give kdiff the two outputs",
 	})
 }
 

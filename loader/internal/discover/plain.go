@@ -114,7 +114,7 @@ func (c *comparison) plainNames(pairs []*pair) (olds, news []string, gaps []mani
 			if objects := render.Found(c.after.Tree, name).Objects; len(objects) > 0 && !wasUnlisted[string(data)] {
 				gaps = append(gaps, manifest.Gap{
 					Message: "no kustomization lists " + c.after.Tree.Display(name) + ", so it is taken not to be applied",
-					Fix:     "list it in a kustomization, or compare it alone with kdiff OLD NEW", Location: objects[0].Source.Locate(nil),
+					Fix:     "list it in a kustomization, or give kdiff its two versions as files", Location: objects[0].Source.Locate(nil),
 				})
 			}
 		}

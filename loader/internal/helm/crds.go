@@ -57,7 +57,7 @@ func (j *job) skippedCRDs(crds []*manifest.Object, trace *tracer) []render.Omiss
 	part := render.Omission{
 		Subject: "the crds folder of the chart " + j.chart.metadata.Name, Location: trace.chartAt(),
 		Content: render.Digest(lists.Map(crds, func(crd *manifest.Object) []byte { return crd.Text })...),
-		Reason:  "helm upgrade does not apply it", Fix: "apply the CRDs yourself, and compare the two folders with kdiff OLD NEW",
+		Reason:  "helm upgrade does not apply it", Fix: "apply the CRDs yourself, and give kdiff the two crds folders",
 	}
 	if j.release.CRDs == CreateCRDs {
 		part.OnlyEdits, part.Reason = true, "Flux does not update the CRDs that exist"

@@ -99,14 +99,15 @@ var causes = []struct {
 // explain names the cause of a failed build and, where it can, its place.
 func (p *plan) explain(root *layer, err error) document.Fault {
 	said := strings.ReplaceAll(err.Error(), `\"`, `"`)
+	failing := p.failing(root, said)
 	for _, cause := range causes {
 		pattern := cause.pattern()
 		if match := pattern.FindStringSubmatchIndex(said); match != nil {
 			expand := func(template string) string { return string(pattern.ExpandString(nil, template, said, match)) }
-			return render.FaultAt(p.blame(root, expand("$kind"), expand("$name")), "kustomize cannot build this: "+expand(cause.message))
+			return render.FaultAt(p.blame(failing, expand("$kind"), expand("$name")), "kustomize cannot build this: "+expand(cause.message))
 		}
 	}
-	if fault := p.faultInFiles(root); fault != nil {
+	if fault := p.faultInFiles(failing); fault != nil {
 		return *fault
 	}
 	if errors.As(err, new(*crash.Error)) {
@@ -118,7 +119,7 @@ func (p *plan) explain(root *layer, err error) document.Fault {
 	if !p.mayHoldSecret(root) && len(p.remarks.Hidden) == 0 && p.request.objects == nil {
 		advice = cmp.Or(lastClause(strings.ReplaceAll(said, p.Tree.Root, p.Tree.Display("."))), advice)
 	}
-	return render.FaultAt(root.written[0].locate(nil), "kustomize cannot build this: "+advice)
+	return render.FaultAt(p.blameShape(failing), "kustomize cannot build this: "+advice)
 }
 
 // lastClause drops the chain of contexts that kustomize puts before an error.
@@ -129,65 +130,6 @@ func lastClause(said string) string {
 	}
 	said, _, _ = strings.Cut(said, "\n")
 	return strings.ToValidUTF8(said[:min(len(said), 300)], "")
-}
-
-// blame returns the outermost patch, entry or object that spells a name.
-func (p *plan) blame(root *layer, kind, name string) manifest.Location {
-	location := root.written[0].locate(nil)
-	if name == "" {
-		return location
-	}
-	isName := func(text string) bool { return text == name }
-	root.each(func(l *layer) {
-		for _, object := range l.objects {
-			if object.Kind == kind && object.Name == name {
-				location = object.Source.Locate(nil)
-			}
-		}
-	})
-	root.each(func(l *layer) {
-		for _, source := range l.written {
-			if at, found := document.Search(source.value(), isName); found {
-				location = source.locate(at)
-			}
-		}
-		for _, patch := range p.patchesOf(l) {
-			if at, found := document.Search(patch.value, isName); found && (kind == "" || tree.String(patch.value, "kind") == kind) {
-				location = patch.locate(at)
-			}
-		}
-	})
-	return location
-}
-
-// faultInFiles looks for a file that is not valid YAML, or a resource that is no object.
-func (p *plan) faultInFiles(root *layer) (found *document.Fault) {
-	resources := map[string]bool{}
-	root.each(func(l *layer) {
-		for _, written := range l.spec.Resources {
-			resources[p.Tree.Join(l.dir, written)] = true
-		}
-	})
-	for _, name := range slices.Sorted(maps.Keys(p.read)) {
-		for _, d := range p.read[name].Documents {
-			if _, fault := d.Value(); fault != nil {
-				found = cmp.Or(found, fault)
-			}
-			for _, gap := range d.Surprises() {
-				if key, _, isDuplicate := strings.Cut(gap.Message, " is a duplicate"); isDuplicate {
-					found = cmp.Or(found, new(render.FaultAt(gap.Location, key+" is a duplicate, which kustomize refuses")))
-				}
-			}
-		}
-		if _, faults := p.read[name].Objects(); resources[name] && len(faults) > 0 {
-			found = cmp.Or(found, &faults[0])
-		}
-	}
-	if found != nil {
-		found = new(*found)
-		found.Foreign = false
-	}
-	return found
 }
 
 func (p *plan) mayHoldSecret(root *layer) bool {

@@ -105,7 +105,7 @@ func (p *plan) admit(l *layer, entry string, config manifest.Fields, generates b
 	omission := render.Omission{
 		Subject: "the plugin " + tree.String(config, "kind") + " " + tree.String(config, "metadata", "name"),
 		Content: p.digestPlugin(l, config), HoldsObjects: generates, Location: l.place(entry),
-		Reason: "kdiff runs no plugins", Fix: "run kustomize build on both sides and compare the output with kdiff OLD NEW",
+		Reason: "kdiff runs no plugins", Fix: "run kustomize build on both sides, and give kdiff the two outputs",
 	}
 	if isBuiltIn {
 		omission.Reason = "it loads a remote file, which kdiff does not fetch"

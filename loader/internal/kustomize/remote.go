@@ -22,7 +22,7 @@ func remoteOmission(written string, holdsObjects bool) render.Omission {
 	address, version := describeRemote(written)
 	return render.Omission{
 		Subject: "the remote " + address, Part: address, Version: version, Content: render.Digest([]byte(written)), HoldsObjects: holdsObjects,
-		Reason: "kdiff fetches nothing", Fix: "vendor it, or run kustomize build on both sides and compare the output with kdiff OLD NEW",
+		Reason: "kdiff fetches nothing", Fix: "vendor it, or run kustomize build on both sides and give kdiff the two outputs",
 	}
 }
 

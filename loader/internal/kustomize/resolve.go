@@ -11,6 +11,7 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // resolveEntries plans a list of resources or components, and returns those that are local.
@@ -58,7 +59,7 @@ func (p *plan) resolve(l *layer, written string, holdsObjects bool) (name string
 	case inSubmodule:
 		l.omit(written, render.Omission{
 			Subject: "the submodule path " + written, Version: submodule.Commit, HoldsObjects: holdsObjects,
-			Reason: "kdiff does not read submodules", Fix: "compare two checkouts with kdiff OLD NEW",
+			Reason: "kdiff does not read submodules", Fix: "give kdiff the folders of two checkouts",
 		})
 	case isURL(written) || isRemote(written) && (err != nil || isDir):
 		l.omit(written, remoteOmission(written, holdsObjects))
@@ -135,12 +136,29 @@ func (p *plan) addResource(l *layer, written, name string) bool {
 	if data := p.Tree.Peek(name); bytes.HasPrefix(data, []byte("\x00GITCRYPT")) {
 		l.omit(written, render.Omission{
 			Subject: "the file " + written, Content: render.Digest(data), HoldsObjects: true,
-			Reason: "git-crypt encrypts it", Fix: "compare two unlocked checkouts with kdiff OLD NEW",
+			Reason: "git-crypt encrypts it", Fix: "give kdiff the folders of two unlocked checkouts",
 		})
 		return false
 	}
-	l.objects = append(l.objects, render.Named(p.openYAML(name)).Objects...)
+	file := p.openYAML(name)
+	read := render.Named(file)
+	l.objects = append(l.objects, read.Objects...)
+	if len(read.Faults) > 0 {
+		l.objects = append(l.objects, withoutVersion(file)...)
+	}
 	return true
+}
+
+// withoutVersion returns the objects of a file that lack an apiVersion. kustomize passes them on, though kubectl would not read them.
+func withoutVersion(file *document.File) (objects []*manifest.Object) {
+	for _, d := range file.Documents {
+		if fields, _ := d.Peek().(manifest.Fields); d.Kind == "" && fields["kind"] != nil && fields["items"] == nil {
+			object := &manifest.Object{Text: d.Text, Source: d}
+			document.SetIdentity(object, fields)
+			objects = append(objects, object)
+		}
+	}
+	return objects
 }
 
 // dropRemoteFiles drops the patches, generators and settings whose files are remote.

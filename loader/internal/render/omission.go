@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/cache"
+
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -46,7 +48,7 @@ func Omitted(part Omission) Result {
 }
 
 // PullFix is the remedy for a part that is Missing.
-const PullFix = "run kdiff pull with the same arguments"
+const PullFix = cache.PullAdvice
 
 // Digest condenses content for comparison between the sides. It is never shown.
 func Digest(parts ...[]byte) string {

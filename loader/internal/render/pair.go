@@ -185,7 +185,7 @@ func (p Pairing) judgeFaults(target *manifest.Target, before, after *side) (prob
 			continue
 		case p.Forgiving && fault.Template && !held[file] && !after.Failed:
 			gap.Message = "a template changed, which kdiff cannot render"
-			gap.Fix = "compare its output with kdiff OLD NEW, or exclude it in .kdiff.yaml"
+			gap.Fix = "give kdiff its output for both sides, or exclude it in .kdiff.yaml"
 		default:
 			problems = append(problems, fault.Problem)
 			continue

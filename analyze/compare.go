@@ -67,7 +67,8 @@ func (a *analysis) result(findings []rules.Finding) (*Result, error) {
 	for _, target := range a.Targets {
 		a.addResources(result, target)
 	}
-	result.Findings, result.Accepted = a.findings(findings)
+	a.addFindings(result, findings)
+	result.Versions, result.Restarts = a.versions(), a.restarts(findings)
 	return result, a.options.filter.Check()
 }
 

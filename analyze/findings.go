@@ -2,6 +2,9 @@ package analyze
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +13,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/redact"
 	"github.com/kdiff/kdiff/analyze/internal/remedy"
 	"github.com/kdiff/kdiff/analyze/internal/rules"
+	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/phrase"
@@ -27,8 +31,8 @@ const mostRelated = 20
 type occurrence struct {
 	Finding
 	origin origin
-	// accepted says that the config lists its fingerprint.
-	accepted    bool
+	// acceptances are those that list its fingerprint.
+	acceptances []Acceptance
 	hasCommands bool
 }
 
@@ -41,21 +45,35 @@ type origin struct {
 	needsPull          bool
 }
 
-// findings filters what the rules found, merges it across targets, and puts the worst first.
-func (a *analysis) findings(found []rules.Finding) (open, accepted []Finding) {
-	found = lists.Filter(found, func(f rules.Finding) bool { return a.options.Severities[RuleID(f.Rule)] != Off && a.keeps(f) })
+const notAnalysed RuleID = "not-analysed"
+
+// addFindings filters what the rules found, merges it across targets, and puts the worst first.
+func (a *analysis) addFindings(result *Result, found []rules.Finding) {
+	isOff := func(rule RuleID) bool { return a.options.Severities[rule] == Off }
+	found = lists.Filter(found, func(f rules.Finding) bool {
+		return (!isOff(RuleID(f.Rule)) || RuleID(f.Rule) == notAnalysed) && a.keeps(f)
+	})
 	baseline := newBaseline(a.options.Baseline)
-	open, accepted = []Finding{}, []Finding{}
+	open, accepted := []Finding{}, []Finding{}
 	var unpulled []Finding
 	for _, group := range groupByOrigin(parallel.Map(found, a.occurrence)) {
-		switch group = baseline.subtract(group); {
-		case len(group) == 0:
-		case slices.ContainsFunc(group, func(o occurrence) bool { return o.accepted }):
-			accepted = append(accepted, a.merge(group))
-		case group[0].origin.needsPull:
-			unpulled = append(unpulled, a.merge(group))
+		if group = baseline.subtract(group); len(group) > 0 && group[0].Rule == notAnalysed {
+			result.NotAnalysed++
+		}
+		if len(group) == 0 || isOff(group[0].Rule) {
+			continue
+		}
+		setAside, by, rest := splitAccepted(group)
+		if len(setAside) > 0 {
+			accepted = append(accepted, a.merge(setAside))
+			accepted[len(accepted)-1].AcceptedBy = by
+		}
+		switch {
+		case len(rest) == 0:
+		case rest[0].origin.needsPull:
+			unpulled = append(unpulled, a.merge(rest))
 		default:
-			open = append(open, a.merge(group))
+			open = append(open, a.merge(rest))
 		}
 	}
 	if len(unpulled) > 0 {
@@ -66,7 +84,7 @@ func (a *analysis) findings(found []rules.Finding) (open, accepted []Finding) {
 	}
 	slices.SortStableFunc(open, worstFirst)
 	slices.SortStableFunc(accepted, worstFirst)
-	return open, accepted
+	result.Findings, result.Accepted = open, accepted
 }
 
 // keeps applies the selectors. A finding about no object stays, since what it stands for may hold any.
@@ -97,7 +115,7 @@ func (a *analysis) occurrence(f rules.Finding) occurrence {
 			o.Related = append(o.Related, Related{a.line(other.Message), a.redactor.Locate(other.Place)})
 		}
 	}
-	o.accepted = len(a.options.Accept) > 0 && (slices.Contains(a.options.Accept, o.Fingerprint) || a.acceptedUnredacted(f))
+	o.Cause, o.acceptances = causeOf(f, o.Finding), a.acceptancesOf(f, o.Fingerprint)
 	o.origin = origin{rule: o.Rule, severity: o.Severity, needsPull: f.NeedsPull}
 	if len(a.Targets) > 1 {
 		if o.origin.evidence = tree.JSON(evidence); !f.SameEverywhere {
@@ -114,14 +132,23 @@ func (a *analysis) evidence(f rules.Finding, hide func(redact.Field) (was, now t
 	})
 }
 
-// acceptedUnredacted honours a fingerprint that covers a value which some Secret has too. Stored
-// fingerprints must keep working, and the first release hid values by their place alone.
-func (a *analysis) acceptedUnredacted(f rules.Finding) bool {
-	evidence := a.evidence(f, redact.ByPlace)
-	for i := range evidence {
-		evidence[i].Field = f.Evidence[i].Name
+// causeOf hashes what a finding says once the names of its objects are taken out.
+func causeOf(f rules.Finding, told Finding) string {
+	ids := []kube.ID{f.Subject.ID, f.CausedBy.ID, f.At.Object.ID}
+	for _, other := range f.Related[:min(len(f.Related), mostRelated)] {
+		ids = append(ids, other.Object.ID)
 	}
-	return slices.Contains(a.options.Accept, fingerprint.Of(string(f.Rule), f.Subject.ID, evidence, f.CausedBy.ID))
+	if f.Target != nil && f.Target.Definition != nil {
+		ids = append(ids, kube.IDOf(f.Target.Definition))
+	}
+	names := map[string]bool{}
+	for _, id := range ids {
+		names[id.Name], names[id.Namespace+"/"+id.Name] = true, true
+	}
+	words := strings.FieldsFunc(told.Message, func(r rune) bool { return strings.ContainsRune(` ,;=()"`, r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return names[strings.TrimSuffix(word, ":")] })
+	sum := sha256.Sum256([]byte(fmt.Sprint(told.Rule, told.Severity, words)))
+	return hex.EncodeToString(sum[:6])
 }
 
 // groupByOrigin puts together the occurrences of one finding, at most one from each target.
@@ -155,33 +182,4 @@ func (a *analysis) merge(group []occurrence) Finding {
 		merged.Fix += "\ndo the same, with their own names, for " + phrase.Series(otherNames)
 	}
 	return merged
-}
-
-// baseline has, for each fingerprint of an earlier result, the sets of targets that it was found in.
-type baseline map[string][]map[string]bool
-
-func newBaseline(result *Result) baseline {
-	if result == nil {
-		return nil
-	}
-	known := baseline{}
-	for _, f := range slices.Concat(result.Findings, result.Accepted) {
-		targets := map[string]bool{}
-		for _, target := range f.Targets {
-			targets[target] = true
-		}
-		for _, stored := range append([]string{f.Fingerprint}, f.OtherFingerprints...) {
-			known[stored] = append(known[stored], targets)
-		}
-	}
-	return known
-}
-
-// subtract takes out the occurrences that the earlier result had. A stored result may give only the
-// first target's fingerprint, so that one counts for all of a group.
-func (b baseline) subtract(group []occurrence) []occurrence {
-	first := b[group[0].Fingerprint]
-	return slices.DeleteFunc(group, func(o occurrence) bool {
-		return slices.ContainsFunc(slices.Concat(first, b[o.Fingerprint]), func(targets map[string]bool) bool { return targets[o.Targets[0]] })
-	})
 }

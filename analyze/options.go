@@ -42,6 +42,8 @@ type Options struct {
 	Severities map[RuleID]Severity
 	// Accept lists the fingerprints of findings to set aside.
 	Accept []string
+	// Acceptances do that for some targets only.
+	Acceptances []Acceptance
 	// Baseline is the result of an earlier comparison, whose findings and problems are left out.
 	// It may be nil, and may have been read back from JSON.
 	Baseline *Result
@@ -62,6 +64,13 @@ type Settings struct {
 	CRDs []*manifest.Object
 	// Cluster, if empty, is the one that the target names. Targets with the same name here are one cluster.
 	Cluster string
+}
+
+// Acceptance sets a finding aside in some targets or, if it names none, in all.
+type Acceptance struct {
+	Fingerprint string   `json:"fingerprint"`
+	Targets     []string `json:"targets,omitempty"`
+	Reason      string   `json:"reason,omitempty"`
 }
 
 // ClusterFile is saved output of kubectl version or kubectl get nodes, or a kubeadm ClusterConfiguration.
@@ -99,6 +108,8 @@ type checkedOptions struct {
 	filter  *filter.Filter
 	cluster upgrade.Cluster
 	flags   release.ServerFlags
+	// acceptances are by fingerprint.
+	acceptances map[string][]Acceptance
 }
 
 // Validate reports the first option that is malformed.
@@ -122,6 +133,7 @@ func (o Options) check() (c *checkedOptions, err error) {
 	if err := cmp.Or(c.checkFields(), c.checkSeverities(), c.checkPacks()); err != nil {
 		return nil, err
 	}
+	c.indexAcceptances()
 	if o.Subresource != "" {
 		if err := oneOf("subresource", c.config.Subresource, apply.Status, apply.Approval); err != nil {
 			return nil, err

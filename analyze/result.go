@@ -30,6 +30,11 @@ type Result struct {
 	// Missing is what kdiff pull would get for the parts that were left out. It is nil only in a result read from
 	// a report that had no such list.
 	Missing []manifest.Remote `json:"missing,omitzero"`
+	// NotAnalysed counts the changed parts that were left out, even if their findings are accepted or switched off.
+	NotAnalysed int `json:"notAnalysed,omitempty"`
+	// Versions are the charts and images that get another, and Restarts the workloads whose pods are replaced.
+	Versions []VersionChange `json:"versions,omitempty"`
+	Restarts []Restart       `json:"restarts,omitempty"`
 	// Notices are remarks about the run itself.
 	Notices []string `json:"notices"`
 	// Plan is set by Upgrade.
@@ -94,6 +99,31 @@ type Resource struct {
 	Applier     manifest.Applier  `json:"applier,omitempty"`
 	Location    manifest.Location `json:"location"`
 	Changes     []Change          `json:"changes"`
+}
+
+// VersionChange is a chart, an image or another source that a target takes in another version.
+type VersionChange struct {
+	Target  string `json:"target"`
+	Cluster string `json:"cluster,omitempty"`
+	// Type is chart, image or source.
+	Type string `json:"type"`
+	// Name is empty if it changes too. Old and New then hold it.
+	Name string `json:"name"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+}
+
+// Restart is a workload whose pods are replaced.
+type Restart struct {
+	Target    string `json:"target"`
+	Cluster   string `json:"cluster,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// Pods is zero where the manifests do not give the number, as for a DaemonSet or under an autoscaler.
+	Pods int `json:"pods,omitempty"`
+	// Uncertain says that they may be replaced.
+	Uncertain bool `json:"uncertain,omitempty"`
 }
 
 // Value is a piece of a manifest as JSON decodes it. It is nil where the field is absent.
@@ -169,6 +199,10 @@ type Finding struct {
 	Fingerprint string   `json:"fingerprint"`
 	// OtherFingerprints are those that the finding has in its other targets, where its object has another name.
 	OtherFingerprints []string `json:"otherFingerprints,omitempty"`
+	// Cause is equal for the findings of one result that say the same of different objects.
+	Cause string `json:"cause,omitempty"`
+	// AcceptedBy are the entries that set the finding aside, in Result.Accepted.
+	AcceptedBy []Acceptance `json:"acceptedBy,omitempty"`
 	// Message is one line.
 	Message string `json:"message"`
 	// Fix is lines of advice. Those that start with two spaces are to be pasted.

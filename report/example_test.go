@@ -18,5 +18,5 @@ func ExampleWrite() {
 	}
 	// Output:
 	// ::error file=db.yaml,line=3,title=kdiff data-loss::the claim is deleted
-	// kdiff: 1 to delete (Kubernetes 1.34, client-side apply)
+	// kdiff: blocked: 1 error; 1 to delete (Kubernetes 1.34, client-side apply)
 }

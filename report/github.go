@@ -2,9 +2,12 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -15,24 +18,60 @@ var (
 	unreadableTitle = "unreadable-input"
 )
 
-// github writes workflow commands, worst first, since GitHub keeps only ten of each level.
+// github writes workflow commands. GitHub keeps only the first ten of each level, so every cause gets one
+// before any gets a second.
 func (r *renderer) github() {
 	r.Color = false
 	for _, problem := range r.Problems {
 		r.annotate(analyze.Error, unreadableTitle, problem.Location, []string{problem.Message})
 	}
-	for _, f := range r.Findings {
-		lines := details(f)
-		for _, other := range f.Related[:min(len(f.Related), 3)] {
-			lines = append(lines, "See "+other.Location.String()+": "+other.Message)
+	isLeftOut := func(f analyze.Finding) bool { return f.Rule == notAnalysed }
+	findings := append(lists.Filter(r.Findings, isLeftOut), slices.DeleteFunc(slices.Clone(r.Findings), isLeftOut)...)
+	slices.SortStableFunc(findings, func(a, b analyze.Finding) int {
+		return slices.Index(worstFirst, a.Severity) - slices.Index(worstFirst, b.Severity)
+	})
+	var later []cause
+	for _, c := range groupByCause(findings) {
+		r.annotateCause(c)
+		for _, atLine := range lists.GroupBy(c, func(f analyze.Finding) string { return fmt.Sprint(f.Location.File, ":", f.Location.Line) })[1:] {
+			later = append(later, atLine)
 		}
-		if r.Blocks != nil && r.Blocks(f) {
-			lines = append(lines, "Fingerprint, to accept it in .kdiff.yaml: "+f.Fingerprint)
-		}
-		r.annotate(f.Severity, string(f.Rule), f.Location, lines)
+	}
+	for _, c := range later {
+		r.annotateCause(c)
 	}
 	r.plan()
-	r.line(plain("kdiff: " + r.summary()))
+	r.lastLine("kdiff: ")
+}
+
+var worstFirst = []analyze.Severity{analyze.Error, analyze.Warning, analyze.Note}
+
+func (r *renderer) annotateCause(c cause) {
+	f := c[0]
+	lines := []string{f.Message}
+	objects, messages := c.others()
+	if len(objects) > 0 {
+		lines = append(lines, "Likewise: "+nameList(objects, mostObjects, unquoted))
+	}
+	if lines = append(lines, messages[:min(len(messages), mostMessages)]...); len(messages) > mostMessages {
+		lines = append(lines, fmt.Sprintf("and %d more", len(messages)-mostMessages))
+	}
+	if targets := c.targets(); len(targets) > 1 {
+		lines = append(lines, "Targets: "+listed(targets, 10))
+	}
+	for i, line := range r.remedy(c) {
+		lines = append(lines, phrase.When(i == 0, "Fix: ")+phrase.When(line.isCommand, "  ")+line.text)
+	}
+	for _, other := range relatedOf(f, 3) {
+		lines = append(lines, "See "+other.Location.String()+": "+other.Message)
+	}
+	if command := r.acceptCommand(); r.blocks(f) && command != "" {
+		lines = append(lines, "If this is planned: "+command)
+	}
+	if r.blocks(f) && len(c) == 1 {
+		lines = append(lines, "Fingerprint, to accept it in .kdiff.yaml: "+f.Fingerprint)
+	}
+	r.annotate(f.Severity, string(f.Rule), f.Location, lines)
 }
 
 func (r *renderer) annotate(severity analyze.Severity, title string, at manifest.Location, lines []string) {

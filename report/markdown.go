@@ -3,138 +3,185 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 // commentBytes is a little under what GitHub takes in a comment, to leave room for a wrapper.
 const commentBytes = 64000
 
+// comment is Markdown that is written block by block, up to a size.
+type comment struct {
+	*renderer
+	limit int
+	// cut says what did not fit.
+	cut []string
+}
+
+func (c *comment) add(block string) bool {
+	if block != "" && c.out.Len()+len(block)+2 > c.limit {
+		return false
+	}
+	c.out.WriteString(block + phrase.When(block != "", "\n\n"))
+	return true
+}
+
+func (c *comment) addAll(noun string, blocks []string) {
+	for i, block := range blocks {
+		if !c.add(block) {
+			c.cut = append(c.cut, phrase.Counted(len(blocks)-i, noun))
+			return
+		}
+	}
+}
+
+// addFold halves the number of things in a fold until it fits.
+func (c *comment) addFold(title, noun string, count int, body func(shown int) string) {
+	for shown := count; count > 0; shown /= 2 {
+		if text := body(shown); text == "" || c.add("<details><summary>"+title+"</summary>\n\n"+text+"\n\n</details>") {
+			if shown < count {
+				c.cut = append(c.cut, phrase.Counted(count-shown, noun))
+			}
+			return
+		}
+	}
+}
+
+func (c *comment) addListFold(title, noun string, items []string) {
+	c.addFold(title, noun, len(items), func(shown int) string { return bullets(items[:shown]) })
+}
+
+func bullets(items []string) string {
+	return strings.Join(lists.Map(items, func(item string) string { return "- " + item }), "\n")
+}
+
 func (r *renderer) markdown() {
 	const reserve = 300
-	limit := cmp.Or(r.MaxBytes, commentBytes) - reserve
-	fits := func(block string) bool {
-		if r.out.Len()+len(block)+2 > limit {
-			return false
-		}
-		r.out.WriteString(block + "\n\n")
-		return true
+	c, v := &comment{renderer: r, limit: cmp.Or(r.MaxBytes, commentBytes) - reserve}, r.verdict()
+	c.add("### kdiff: " + string(v.outcome) + phrase.When(v.detail != "", ": "+prose(v.detail)) + phrase.When(v.command != "", "; run "+code(v.command)))
+	c.addAll("unreadable file", lists.Map(r.Problems, func(p manifest.Problem) string {
+		return "**Could not read** " + code(p.Location.String()) + ": " + prose(p.Message)
+	}))
+	c.addAll("edit to the config", lists.Map(r.Weakenings, func(text string) string { return "**Less is checked:** " + prose(text) }))
+	if plan := r.asText((*renderer).plan); plan != "" && !c.add(fenced("text", plan)) {
+		c.cut = append(c.cut, "the plan")
 	}
-	var cut []string
-	all := func(noun string, count int, block func(int) string) {
-		for i := range count {
-			if !fits(block(i)) {
-				cut = append(cut, phrase.Counted(count-i, noun))
-				return
-			}
-		}
+	isShown := func(f analyze.Finding) bool {
+		return f.Severity != analyze.Note || f.Rule == notAnalysed || r.blocks(f)
 	}
-	fits("### kdiff: " + r.tally() + "\n\n" + prose(r.summary()))
-	all("unreadable file", len(r.Problems), func(i int) string {
-		return "**Could not read** " + code(r.Problems[i].Location.String()) + ": " + prose(r.Problems[i].Message)
-	})
-	all("notice", len(r.Notices), func(i int) string { return "Notice: " + prose(r.Notices[i]) })
-	if plan := r.asText((*renderer).plan); plan != "" && !fits(fenced("text", plan)) {
-		cut = append(cut, "the plan")
+	shown, table := r.causes(lists.Filter(r.Findings, isShown)), r.markdownTable()
+	// The table is short, and is worth more than the last of very many findings.
+	room := min(len(table), c.limit/4)
+	c.limit -= room
+	c.addAll("finding", lists.Map(shown, r.markdownCause))
+	c.addAll("accepted finding", lists.Map(groupByCause(r.Accepted), func(one cause) string {
+		return "**accepted** " + code(string(one[0].Rule)) + ": " + prose(acceptedLine(one))
+	}))
+	if c.limit += room; !c.add(table) {
+		c.cut = append(c.cut, "the table")
 	}
-	all("finding", len(r.Findings), func(i int) string { return markdownFinding(r.Findings[i]) })
-	if lines := r.acceptance(); len(lines) > 0 {
-		fits(acceptanceLead + "\n\n" + fenced("yaml", strings.Join(edited(lines, func(line *string) { *line = Plain(*line) }), "\n")))
-	}
-	for shown := len(r.Resources); ; shown /= 2 {
-		text := r.asText(func(inner *renderer) { inner.resources(r.Resources[:shown]) })
-		if text == "" || fits("<details><summary>What changes</summary>\n\n"+fenced("text", text)+"\n\n</details>") {
-			if shown < len(r.Resources) {
-				cut = append(cut, phrase.Counted(len(r.Resources)-shown, "changed object"))
-			}
-			break
-		}
-	}
-	if len(cut) > 0 {
-		fmt.Fprintf(&r.out, "**Cut to fit:** %s. `kdiff -o json` has everything.\n\n", strings.Join(cut, ", "))
+	c.add(prose(r.summary()))
+	c.addFolds(shown, lists.Filter(r.Findings, func(f analyze.Finding) bool { return !isShown(f) }))
+	if len(c.cut) > 0 {
+		fmt.Fprintf(&r.out, "**Cut to fit:** %s. `kdiff -o json` has everything.\n\n", strings.Join(c.cut, ", "))
 	}
 	r.out.Truncate(max(r.out.Len()-1, 0))
+}
+
+func (c *comment) addFolds(shown []cause, notes []analyze.Finding) {
+	if findings := c.acceptable(); len(findings) > 0 {
+		body := fenced("yaml", strings.Join(lists.Map(c.acceptance(findings), Plain), "\n"))
+		if command := c.acceptCommand(); command != "" {
+			body = fenced("sh", Plain(command)) + "\n\nThat adds to `.kdiff.yaml`:\n\n" + body
+		}
+		c.addFold("If this is planned, accept it", "way to accept", 1, func(shown int) string { return phrase.When(shown > 0, body) })
+	}
+	c.addListFold(phrase.Counted(len(notes), "note"), "note", lists.Map(c.causes(notes), func(one cause) string {
+		objects, messages := one.others()
+		return code(string(one[0].Rule)) + ": " + prose(one[0].Message) + phrase.When(len(objects) > 0, ". Likewise: "+nameList(objects, 8, code)) +
+			phrase.When(len(messages) > 0, fmt.Sprintf(", and %d more at the same line", len(messages)))
+	}))
+	remarks := slices.Concat(lists.Filter(c.Notices, func(notice string) bool { return !slices.Contains(c.Weakenings, notice) }), c.assumptions())
+	c.addListFold("What kdiff assumed", "assumption", lists.Map(remarks, prose))
+	c.addFold("Field changes", "changed object", len(c.Resources), func(shown int) string {
+		text := c.asText(func(inner *renderer) { inner.resources(c.Resources[:shown]) })
+		return phrase.When(text != "", fenced("text", text))
+	})
+	var targets []string
+	for _, one := range shown {
+		if own := one.targets(); len(own) > mostTargetsInline+1 {
+			targets = append(targets, own...)
+		}
+	}
+	c.addListFold("The targets of the findings", "target", lists.Map(lists.Distinct(targets), code))
 }
 
 func (r *renderer) asText(render func(*renderer)) string {
 	inner := &renderer{Options: Options{Verbose: r.Verbose}, Result: r.Result}
 	render(inner)
-	return strings.TrimSpace(inner.out.String())
+	return strings.Trim(inner.out.String(), "\n")
 }
 
-func markdownFinding(f analyze.Finding) string {
-	block := fmt.Sprintf("**%s** `%s`", f.Severity, f.Rule)
+const mostTargetsInline = 2
+
+func (r *renderer) markdownCause(c cause) string {
+	f := c[0]
+	block := fmt.Sprintf("**%s** `%s`: %s", f.Severity, f.Rule, prose(f.Message))
+	if f.Rule == notAnalysed {
+		block = "**not analysed**: " + prose(f.Message)
+	}
+	var items []string
+	objects, messages := c.others()
+	if len(objects) > 0 {
+		items = append(items, "Likewise: "+nameList(objects, mostObjects, code))
+	}
+	items = append(items, lists.Map(messages[:min(len(messages), mostMessages)], prose)...)
+	if len(messages) > mostMessages {
+		items = append(items, fmt.Sprintf("and %d more, which `--verbose` shows", len(messages)-mostMessages))
+	}
+	targets, where := c.targets(), ""
+	if len(targets) > 1 || len(r.Resources) > 0 && r.Resources[0].Target != r.Resources[len(r.Resources)-1].Target {
+		where = ", in " + listed(lists.Map(targets, code), mostTargetsInline)
+	}
 	if f.Location.File != "" {
-		block += " at " + code(f.Location.String())
+		items = append(items, "At "+listed(lists.Map(append([]string{f.Location.String()}, c.otherPlaces()...), code), 2)+where)
 	}
-	if len(f.Targets) > 1 {
-		block += " in " + code(listed(f.Targets, 4))
+	for _, other := range relatedOf(f, 3) {
+		items = append(items, code(other.Location.String())+": "+prose(other.Message))
 	}
-	block += ": " + prose(f.Message)
-	for _, other := range f.Related[:min(len(f.Related), 3)] {
-		block += "\n- " + code(other.Location.String()) + ": " + prose(other.Message)
-	}
+	block += phrase.When(len(items) > 0, "\n"+bullets(items))
 	lead, commands := "Fix: ", ""
-	for _, line := range append(strings.Split(f.Fix, "\n"), "") {
-		if command, pasted := strings.CutPrefix(line, "  "); pasted {
-			commands += Plain(command) + "\n"
+	for _, line := range append(r.remedy(c), fixLine{}) {
+		if line.isCommand {
+			commands += Plain(line.text) + "\n"
 			continue
 		}
 		if commands != "" {
 			block, commands = block+"\n\n"+fenced("sh", strings.TrimSuffix(commands, "\n")), ""
 		}
-		if line != "" {
-			block, lead = block+"\n\n"+lead+prose(line), ""
+		if line.text != "" {
+			block, lead = block+"\n\n"+lead+prose(line.text), ""
 		}
 	}
 	return block
 }
 
-// ordinaryWord is one that neither Markdown nor GitHub's mentions, references, emoji and links can act on.
-var (
-	ordinaryWord = regexp.MustCompile(`^(\pL[\pL\pN'-]*|\pN+(\.\pN+)*)$`)
-	wordInBounds = regexp.MustCompile(`^(\(?)(.*?)(\)?[,.;:]?)$`)
-	issueLink    = regexp.MustCompile(`(?i)^(gh-\d+|[0-9a-f]{7,40})$`)
-)
-
-// prose sets every word that is not ordinary as code.
-func prose(text string) string {
-	words := strings.Fields(Plain(text))
-	for i, word := range words {
-		parts := wordInBounds.FindStringSubmatch(word)
-		switch {
-		case parts[2] == "":
-			words[i] = code(word)
-		case !ordinaryWord.MatchString(parts[2]) || issueLink.MatchString(parts[2]):
-			words[i] = parts[1] + code(parts[2]) + parts[3]
-		}
+func (r *renderer) markdownTable() string {
+	// A bar ends a cell even inside a code span, and a backslash before it is not always enough.
+	inCell := func(text string) string { return code(strings.ReplaceAll(text, "|", "¦")) }
+	rows := r.overview(inCell)
+	if len(rows) == 0 {
+		return ""
 	}
-	return strings.Join(words, " ")
-}
-
-// backticks returns a longer run of them than any in text.
-func backticks(text string, least int) string {
-	run := 0
-	for _, c := range text {
-		if run++; c != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
+	withPlaces := hasPlaces(rows)
+	lines := []string{"| Change | What |" + phrase.When(withPlaces, " Where |"), "|---|---|" + phrase.When(withPlaces, "---|")}
+	for _, one := range rows {
+		lines = append(lines, "| "+one.label+" | "+one.what+" |"+phrase.When(withPlaces, " "+listed(lists.Map(one.where, inCell), 2)+" |"))
 	}
-	return strings.Repeat("`", least)
-}
-
-func code(text string) string {
-	text = Plain(text)
-	if strings.Contains(text, "`") {
-		return backticks(text, 1) + " " + text + " " + backticks(text, 1)
-	}
-	return "`" + text + "`"
-}
-
-func fenced(language, text string) string {
-	return backticks(text, 3) + language + "\n" + text + "\n" + backticks(text, 3)
+	return strings.Join(lines, "\n")
 }

@@ -40,6 +40,12 @@ type Options struct {
 	Blocks func(analyze.Finding) bool
 	// Relocate gives the name under which a file is reported. It may be nil.
 	Relocate func(file string) string
+	// Arguments name the comparison on a command line, for the commands that a report suggests. They are nil if none can.
+	Arguments []string
+	// Weakenings say how the change itself edits the config so that less is checked.
+	Weakenings []string
+	// NameInConfig gives the name by which the config knows a target. It may be nil.
+	NameInConfig func(target string) string
 	// MaxBytes limits Markdown. The default fits a GitHub comment.
 	MaxBytes int
 	// Version is kdiff's own, for SARIF.

@@ -28,6 +28,9 @@ func filled(text string) *analyze.Result {
 			Rule: "data-loss", Severity: analyze.Error, Fingerprint: "0123456789ab", Message: text, Fix: text + "\n  " + text,
 			Targets: []string{text, text}, Kind: text, Name: text, Location: at, Related: []analyze.Related{{Message: text, Location: at}},
 		}},
+		Accepted: []analyze.Finding{{Rule: "data-loss", Message: text, AcceptedBy: []analyze.Acceptance{{Reason: text}}}},
+		Versions: []analyze.VersionChange{{Target: text, Type: "image", Name: text, Old: text, New: text + "2"}},
+		Restarts: []analyze.Restart{{Cluster: "other " + text, Kind: text, Namespace: text, Name: text}},
 		Problems: []manifest.Problem{{Message: text, Location: at}}, Notices: []string{text},
 		Plan: &analyze.Plan{Steps: []analyze.Step{{Migrations: []analyze.Migration{{Name: text, Location: at}}, KubeletsFirst: []analyze.Kubelets{{Nodes: []string{text}}}}}},
 	}
@@ -52,8 +55,12 @@ func TestTextNeverActsAsACommandOrAnEscape(t *testing.T) {
 	ownColours := regexp.MustCompile(`\x1b\[[0-9;]+m`)
 	for _, text := range hostile {
 		for _, format := range Formats() {
-			for _, options := range []Options{{}, {Color: true}, {Verbose: true}} {
-				out := ownColours.ReplaceAllString(render(t, format, filled(text), options), "")
+			for i, options := range []Options{{}, {Color: true}, {Verbose: true}, {Arguments: []string{text}, Weakenings: []string{text}}} {
+				result := filled(text)
+				if i%2 == 1 {
+					result.Plan = nil
+				}
+				out := ownColours.ReplaceAllString(render(t, format, result, options), "")
 				if format == GitHub {
 					// The runner echoes a command's message, decoded.
 					out = regexp.MustCompile(`(?m)^::.*`).ReplaceAllStringFunc(out, strings.NewReplacer("%0A", "\n").Replace)
@@ -91,7 +98,9 @@ func outsideCode(markdown string) string {
 func TestTextNeverActsAsMarkup(t *testing.T) {
 	markup := regexp.MustCompile(`<img|\]\(|https:|@octocat|#1|:tada:`)
 	for _, text := range hostile {
-		if prose := outsideCode(render(t, Markdown, filled(text), Options{})); markup.MatchString(prose) {
+		change := filled(text)
+		change.Plan = nil
+		if prose := outsideCode(render(t, Markdown, filled(text), Options{}) + render(t, Markdown, change, Options{Arguments: []string{text}, Weakenings: []string{text}})); markup.MatchString(prose) {
 			t.Errorf("%q gives\n%s", text, prose)
 		}
 	}
@@ -145,10 +154,10 @@ func TestSARIFIsValidAndEveryResultHasAPlace(t *testing.T) {
 func TestMarkdownFitsAndSaysWhatItCut(t *testing.T) {
 	result := filled("a name")
 	for i := range 2000 {
-		result.Findings = append(result.Findings, result.Findings[0])
+		result.Findings = append(result.Findings, analyze.Finding{Rule: "data-loss", Severity: analyze.Error, Message: fmt.Sprint("claim ", i, " is deleted, with its data")})
 		result.Resources = append(result.Resources, analyze.Resource{Kind: "Job", Name: fmt.Sprint(i), Impact: analyze.Replace})
 	}
-	if out := render(t, Markdown, result, Options{}); len(out) > 65536 || !regexp.MustCompile(`Cut to fit:\*\* \d+ findings, \d+ changed objects`).MatchString(out) {
+	if out := render(t, Markdown, result, Options{}); len(out) > 65536 || !regexp.MustCompile(`Cut to fit:\*\* \d+ findings, .*\d+ changed objects`).MatchString(out) {
 		t.Errorf("%d bytes, ending %s", len(out), out[len(out)-300:])
 	}
 }
@@ -169,7 +178,7 @@ func TestSharedLabelChangeIsOneEntry(t *testing.T) {
 			{Old: "a-1", New: "a-2", Impact: impact, Label: &analyze.LabelChange{Key: "chart", Set: analyze.TemplateLabels}},
 		}})
 	}
-	if out := render(t, Text, result, Options{}); !strings.Contains(out, "chart   a-1 → a-2   on 3 objects\n      restarts Deployment web0\n") || strings.Contains(out, "web1") {
+	if out := render(t, Text, result, Options{}); !strings.Contains(out, "chart   a-1 → a-2   on 3 objects\n      restarts Deployment web0\n") || strings.Contains(out, "update   Deployment web1") {
 		t.Error(out)
 	}
 }
@@ -183,7 +192,9 @@ func TestUnderlineFollowsWideCharacters(t *testing.T) {
 }
 
 func TestTextNamesTheOtherEndOfAFinding(t *testing.T) {
-	if out := render(t, Text, filled("x"), Options{}); !strings.Contains(out, "see: x:3:2: x\n") {
+	result := filled("x")
+	result.Findings[0].Related[0].Location.Line = 9
+	if out := render(t, Text, result, Options{}); !strings.Contains(out, "see: x:9:2: x\n") {
 		t.Errorf("no related place in\n%s", out)
 	}
 }

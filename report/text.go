@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -68,58 +69,103 @@ func (r *renderer) gap() {
 func (r *renderer) text() {
 	findings, resources := r.Findings, r.Resources
 	if r.Brief {
-		findings = slices.DeleteFunc(slices.Clone(findings), func(f analyze.Finding) bool { return f.Severity == analyze.Note })
-		resources = slices.DeleteFunc(slices.Clone(resources), func(resource analyze.Resource) bool {
-			return !slices.ContainsFunc(findings, func(f analyze.Finding) bool {
-				return f.Kind == resource.Kind && f.Name == resource.Name && slices.Contains(f.Targets, resource.Target)
-			})
+		findings = lists.Filter(findings, func(f analyze.Finding) bool { return f.Severity != analyze.Note })
+		isAbout := map[[3]string]bool{}
+		for _, f := range findings {
+			for _, target := range f.Targets {
+				isAbout[[3]string{target, f.Kind, f.Name}] = true
+			}
+		}
+		resources = lists.Filter(resources, func(resource analyze.Resource) bool {
+			return isAbout[[3]string{resource.Target, resource.Kind, resource.Name}]
 		})
-		if len(findings) == 0 && len(r.Problems) == 0 {
+		if r.verdict().outcome == safe {
 			return
 		}
 	}
 	r.plan()
 	r.resources(resources)
 	r.findings(findings)
-	if lines := r.acceptance(); len(lines) > 0 {
-		r.line(plain(acceptanceLead))
-		for _, text := range lines {
-			r.line(span{faint, "  " + text})
-		}
-		r.gap()
+	if !r.Brief {
+		r.table()
 	}
-	for _, notice := range r.Notices {
-		r.line(plain("notice: " + notice))
+	r.howToAccept()
+	remarks := lists.Map(r.Notices, func(notice string) string { return "notice: " + notice })
+	switch {
+	case !r.Brief:
+		remarks = slices.Concat(lists.Map(groupByCause(r.Accepted), func(c cause) string { return "accepted: " + acceptedLine(c) }),
+			lists.Map(r.assumptions(), func(sentence string) string { return "assumed: " + sentence }), remarks)
+	case len(findings) == 0:
+		remarks = r.Weakenings
 	}
-	r.line(span{bold, r.summary()})
+	for _, remark := range remarks {
+		r.line(plain(remark))
+	}
+	r.lastLine("")
+}
+
+// table is left out for a single object, whose own entry has said it all.
+func (r *renderer) table() {
+	rows := r.overview(unquoted)
+	if len(r.Resources) < 2 {
+		return
+	}
+	width := 0
+	for _, one := range rows {
+		width = max(width, len(one.label))
+	}
+	for _, one := range rows {
+		r.line(span{cyan, pad(one.label, width+2)}, plain(one.what), span{faint, phrase.When(len(one.where) > 0 && hasPlaces(rows), "   in "+listed(one.where, r.most(3)))})
+	}
+	r.gap()
+}
+
+func (r *renderer) howToAccept() {
+	findings := r.acceptable()
+	if len(findings) == 0 {
+		return
+	}
+	if command := r.acceptCommand(); command == "" {
+		r.line(plain("If this is planned, accept it in .kdiff.yaml:"))
+	} else {
+		r.line(plain("If this is planned, accept it: " + command))
+		r.line(plain("That adds to .kdiff.yaml:"))
+	}
+	for _, text := range r.acceptance(findings) {
+		r.line(span{faint, "  " + text})
+	}
+	r.gap()
 }
 
 func (r *renderer) findings(findings []analyze.Finding) {
 	const mostNotes = 10
-	notes, advised := map[analyze.RuleID]int{}, map[string]bool{}
-	for _, f := range findings {
-		if f.Severity == analyze.Note && !r.Verbose {
+	notes, left, advised := map[analyze.RuleID]int{}, map[analyze.RuleID]int{}, map[string]bool{}
+	for _, c := range r.causes(findings) {
+		remedy := r.remedy(c)
+		if f := c[0]; f.Severity == analyze.Note && !r.Verbose {
 			if notes[f.Rule]++; notes[f.Rule] > mostNotes {
+				left[f.Rule] += len(c)
 				continue
 			}
 			// The same advice on each of many notes is noise.
 			if advised[f.Fix] {
-				f.Fix = ""
+				remedy = nil
 			}
 			advised[f.Fix] = true
 		}
-		r.finding(f)
+		r.cause(c, remedy)
 	}
 	for _, rule := range analyze.Rules() {
-		if left := notes[rule.ID] - mostNotes; left > 0 {
-			r.line(span{faint, fmt.Sprintf("… and %s; --verbose shows all", phrase.Counted(left, "more "+string(rule.ID)+" note"))})
+		if left[rule.ID] > 0 {
+			r.line(span{faint, fmt.Sprintf("… and %s; --verbose shows all", phrase.Counted(left[rule.ID], "more "+string(rule.ID)+" note"))})
 		}
 	}
 	r.gap()
 }
 
-func (r *renderer) finding(f analyze.Finding) {
+func (r *renderer) cause(c cause, remedy []fixLine) {
 	const mostRelated = 3
+	f := c[0]
 	short := f.Severity == analyze.Note && !r.Verbose
 	r.line(span{bold + ";" + severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule)}, plain(": "+f.Message))
 	if f.Location.File != "" {
@@ -128,26 +174,45 @@ func (r *renderer) finding(f analyze.Finding) {
 	if !short {
 		r.snippet(f.Location, severityStyles[f.Severity])
 	}
-	if len(f.Targets) > 1 || len(r.Resources) > 0 && r.Resources[0].Target != r.Resources[len(r.Resources)-1].Target {
-		r.line(span{faint, "  in: "}, plain(listed(f.Targets, r.most(4))))
+	objects, messages := c.others()
+	if len(objects) > 0 {
+		r.line(span{faint, "  likewise: "}, plain(nameList(objects, map[bool]int{true: 8, false: mostObjects}[short], unquoted)))
 	}
-	for i, other := range f.Related {
-		if i < r.most(mostRelated) && !short {
+	for _, message := range messages[:min(len(messages), mostMessages)] {
+		r.line(span{faint, "  also: "}, plain(message))
+	}
+	if len(messages) > mostMessages {
+		r.line(span{faint, fmt.Sprintf("  … and %d more; --verbose shows all", len(messages)-mostMessages)})
+	}
+	if places := c.otherPlaces(); len(places) > 0 && !short {
+		r.line(span{faint, "  also at: "}, plain(listed(places, 4)))
+	}
+	if targets := c.targets(); len(targets) > 1 || len(r.Resources) > 0 && r.Resources[0].Target != r.Resources[len(r.Resources)-1].Target {
+		r.line(span{faint, "  in: "}, plain(listed(targets, r.most(map[bool]int{true: 1, false: 3}[short]))))
+	}
+	for _, other := range relatedOf(f, r.most(mostRelated)) {
+		if !short || f.Rule == notAnalysed {
 			r.line(span{faint, "  see: "}, plain(other.Location.String()+": "+other.Message))
 		}
 	}
-	if f.Fix != "" {
-		for i, text := range strings.Split(f.Fix, "\n") {
-			if i == 0 {
-				r.line(span{green, "  fix: "}, plain(text))
-			} else {
-				r.line(plain("     " + text))
-			}
+	for i, line := range remedy {
+		if i == 0 {
+			r.line(span{green, "  fix: "}, plain(line.text))
+		} else {
+			r.line(plain("     " + phrase.When(line.isCommand, "  ") + line.text))
 		}
 	}
 	if !short {
 		r.gap()
 	}
+}
+
+// relatedOf leaves out a place that is the finding's own, as all of a remote chart's are.
+func relatedOf(f analyze.Finding, most int) []analyze.Related {
+	related := lists.Filter(f.Related, func(other analyze.Related) bool {
+		return other.Location.String() != f.Location.String() || f.Rule == notAnalysed
+	})
+	return related[:min(len(related), most)]
 }
 
 // most is a limit that Verbose lifts.

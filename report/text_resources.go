@@ -12,6 +12,7 @@ import (
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -19,6 +20,8 @@ import (
 type entry struct {
 	analyze.Resource
 	targets []string
+	// alike are the other objects that change in the same way.
+	alike []object
 }
 
 func mergeTargets(resources []analyze.Resource) []*entry {
@@ -32,14 +35,14 @@ func mergeTargets(resources []analyze.Resource) []*entry {
 	for _, resource := range resources {
 		id := identity{resource.Kind, resource.Name, "", resource.Impact, resource.Location}
 		if resources[0].Target != resources[len(resources)-1].Target {
-			id.changes = resource.Assumption + resource.Remark
+			id.changes = resource.Remark
 			for _, c := range resource.Changes {
 				id.changes += c.Path + inline(c.Old) + inline(c.New)
 			}
 		}
 		first := known[id]
 		if first == nil || first.targets[len(first.targets)-1] == resource.Target {
-			known[id] = &entry{resource, []string{resource.Target}}
+			known[id] = &entry{Resource: resource, targets: []string{resource.Target}}
 			entries = append(entries, known[id])
 			continue
 		}
@@ -54,25 +57,59 @@ func (r *renderer) resources(resources []analyze.Resource) {
 	if !r.Verbose {
 		resources = slices.DeleteFunc(slices.Clone(resources), func(resource analyze.Resource) bool { return resource.Impact == analyze.Unchanged })
 	}
-	for _, entries := range lists.GroupBy(mergeTargets(resources), func(e *entry) string { return strings.Join(e.targets, "\x00") }) {
-		r.line(span{bold, listed(entries[0].targets, r.most(4))})
+	entries, sweeps := r.takeSweeps(mergeTargets(resources))
+	groups := lists.GroupBy(r.mergeAlike(entries), func(e *entry) string { return strings.Join(e.targets, "\x00") })
+	const mostHeadings = 12
+	if len(groups) > r.most(mostHeadings) {
+		groups = append(groups[:mostHeadings-1], slices.Concat(groups[mostHeadings-1:]...))
+	}
+	for _, group := range groups {
+		r.line(span{bold, listed(lists.Distinct(slices.Concat(lists.Map(group, func(e *entry) []string { return e.targets })...)), r.most(2))})
 		r.gap()
-		entries, sweeps := r.takeSweeps(entries)
-		for _, ofImpact := range lists.GroupBy(entries, func(e *entry) analyze.Impact { return e.Impact }) {
+		slices.SortStableFunc(group, func(a, b *entry) int { return gravity(b.Impact) - gravity(a.Impact) })
+		for _, ofImpact := range lists.GroupBy(group, func(e *entry) analyze.Impact { return e.Impact }) {
 			r.entries(ofImpact)
-		}
-		for _, s := range sweeps {
-			r.sweep(s)
 		}
 		r.gap()
 	}
+	for _, s := range sweeps {
+		r.sweep(s)
+	}
+	r.gap()
 }
 
-// entries prints objects of one impact. Of those that need no decision, only the first are spelt out.
+// mergeAlike makes one entry of the objects of a kind whose edits differ only where they hold the object's own name.
+func (r *renderer) mergeAlike(entries []*entry) (merged []*entry) {
+	const fewestAlike = 3
+	if r.Verbose || len(entries) < fewestAlike {
+		return entries
+	}
+	for _, same := range lists.GroupBy(entries, func(e *entry) string {
+		if len(e.Changes) == 0 {
+			return strings.Join(e.targets, "\x00")
+		}
+		return fmt.Sprint(e.Kind, e.Impact, e.Remark, lists.Map(e.Changes, func(c analyze.Change) string {
+			return strings.ReplaceAll(c.Path+phrase.When(!isChecksum(c), inline(c.Old)+inline(c.New)), e.Name, "")
+		}))
+	}) {
+		if len(same) < fewestAlike || len(same[0].Changes) == 0 {
+			merged = append(merged, same...)
+			continue
+		}
+		for _, other := range same[1:] {
+			same[0].alike, same[0].targets = append(same[0].alike, object{other.Kind, other.Namespace, other.Name}), append(same[0].targets, other.targets...)
+		}
+		same[0].targets = lists.Distinct(same[0].targets)
+		merged = append(merged, same[0])
+	}
+	return merged
+}
+
+// entries prints objects of one impact. Of many, only the first are spelt out; the findings name all that need a decision.
 func (r *renderer) entries(entries []*entry) {
-	const mostSpeltOut = 25
+	const mostSpeltOut = 16
 	shown := len(entries)
-	if shown > r.most(mostSpeltOut) && slices.Contains([]analyze.Impact{analyze.Create, analyze.Update, analyze.Rollout, analyze.Delete}, entries[0].Impact) {
+	if shown > r.most(mostSpeltOut) {
 		shown = mostSpeltOut / 2
 	}
 	for _, e := range entries[:shown] {
@@ -99,8 +136,12 @@ func (r *renderer) entry(e *entry) {
 	if e.PreviousName != "" {
 		title += " (was " + e.PreviousName + ")"
 	}
+	if len(e.alike) > 0 {
+		title += fmt.Sprintf(", and %d more alike: %s", len(e.alike), nameList(e.alike, 3, unquoted))
+	}
 	r.line(impactLabel(e.Impact), plain(title))
-	changes := slices.Clone(e.Changes)
+	changes := lists.Filter(e.Changes, func(c analyze.Change) bool { return r.Verbose || !isDescription(e.Kind, c) })
+	descriptions := len(e.Changes) - len(changes)
 	if slices.ContainsFunc(changes, func(c analyze.Change) bool { return !c.Defaulted && c.Impact == e.Impact }) && !r.Verbose {
 		changes = slices.DeleteFunc(changes, func(c analyze.Change) bool { return c.Defaulted && (c.Old == nil || c.New == nil) })
 	}
@@ -111,6 +152,9 @@ func (r *renderer) entry(e *entry) {
 		paths[i] = shortPath(c.Path)
 		if _, _, multiline := asLines(c); !multiline {
 			values[i] = transition(c, r.most(widestValue))
+		}
+		if isChecksum(c) && !r.Verbose {
+			values[i] = "changes"
 		}
 		pathWidth, valueWidth = max(pathWidth, min(cells(paths[i]), widestPath)), max(valueWidth, min(cells(values[i]), widestValue))
 	}
@@ -131,14 +175,31 @@ func (r *renderer) entry(e *entry) {
 	if left := len(changes) - len(shown); left > 0 {
 		r.line(span{faint, fmt.Sprintf("%s… and %s; --verbose shows all", changeIndent, phrase.Counted(left, "more change"))})
 	}
-	// What is assumed of an update has no bearing on a creation or a deletion that shows no fields.
-	if remark := strings.TrimSpace(e.Remark + " " + e.Assumption); remark != "" && (e.Impact != analyze.Create || r.Verbose) {
+	if descriptions > 0 {
+		r.line(span{faint, changeIndent + phrase.Counted(descriptions, "description") + " in the schema"})
+	}
+	if remark := strings.TrimSpace(e.Remark + phrase.When(r.Verbose, " "+e.Assumption)); remark != "" {
 		r.line(span{faint, changeIndent + remark})
 	}
 }
 
+var (
+	checksumKey = regexp.MustCompile(`(?i)annotations(\.|\[").*(checksum|hash|sha256)[^.]*$`)
+	hashValue   = regexp.MustCompile(`^(sha256:)?[0-9a-f]{16,}$`)
+)
+
+// isChecksum is for an annotation whose value only says that something else has changed.
+func isChecksum(c analyze.Change) bool {
+	return hashValue.MatchString(tree.String(c.Old)) && hashValue.MatchString(tree.String(c.New)) && checksumKey.MatchString(c.Path)
+}
+
+// isDescription does not hold for a property that is named description, whose value is a schema.
+func isDescription(kind string, c analyze.Change) bool {
+	return kind == "CustomResourceDefinition" && strings.HasSuffix(c.Path, ".description") && tree.String(c.Old)+tree.String(c.New) != ""
+}
+
 func gravity(impact analyze.Impact) int {
-	return slices.Index([]analyze.Impact{analyze.Rollout, analyze.Ignored, analyze.Replace, analyze.Invalid}, impact)
+	return slices.Index([]analyze.Impact{analyze.Create, analyze.Update, analyze.Rollout, analyze.Ignored, analyze.Delete, analyze.Replace, analyze.Invalid}, impact)
 }
 
 var (

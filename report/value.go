@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -85,6 +86,7 @@ func asLines(c analyze.Change) (was, now string, multiline bool) {
 	was, wasText := c.Old.(string)
 	now, isText := c.New.(string)
 	if wasText && isText {
+		was, now = unfolded(was), unfolded(now)
 		return was, now, strings.Contains(strings.TrimSpace(was)+strings.TrimSpace(now), "\n")
 	}
 	join := func(value analyze.Value) (lines string) {
@@ -100,6 +102,16 @@ func asLines(c analyze.Change) (was, now string, multiline bool) {
 	}
 	was, now = join(c.Old), join(c.New)
 	return was, now, was != "" && now != "" && was != now && max(len(was), len(now)) > longList
+}
+
+// unfolded spreads a long JSON document that is written on one line over many.
+func unfolded(text string) string {
+	const longLine = 80
+	var indented bytes.Buffer
+	if len(text) < longLine || strings.Contains(strings.TrimSpace(text), "\n") || json.Indent(&indented, []byte(text), "", "  ") != nil {
+		return text
+	}
+	return strings.TrimSpace(indented.String()) + "\n"
 }
 
 func clip(text []rune, start, limit int) string {

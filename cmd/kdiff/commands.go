@@ -40,6 +40,13 @@ func commands() []command {
 			flags: analysis((*flags).forPull, (*flags).forRevisions), run: (*session).pull,
 		},
 		{
+			name: "accept", usage: "kdiff accept [--reason TEXT] [--prune] ARGUMENTS OF A COMPARISON",
+			about: "Add the findings that block to the config, or drop the entries that match none",
+			examples: `kdiff accept --reason 'the claim was copied first' --base origin/main
+  kdiff accept --prune --base origin/main`,
+			flags: analysis((*flags).forAccept, (*flags).forRevisions), run: (*session).accept,
+		},
+		{
 			name: "label", usage: "kdiff label (-f PATH | -k DIR) [TYPE[/NAME]] KEY=VALUE... KEY-... [--in metadata|template|selector]",
 			about: "Preview a label edit, in memory",
 			examples: `kdiff label -f app/ deployment/web tier=front --in template
@@ -124,6 +131,8 @@ func (c command) help(set *pflag.FlagSet) string {
 	}
 	if set.Lookup("refresh") != nil {
 		text += "\nExit status: 0 if nothing is missing any more, and for a dry run; else 2.\n"
+	} else if set.Lookup("prune") != nil {
+		text += "\nExit status: 0, or 2 if kdiff could not do the job.\n"
 	} else if set.Lookup("fail-on") != nil {
 		text += "\nExit status: 0 if no finding reaches --fail-on, 1 if one does, 2 if kdiff could not do the job.\n"
 	}

@@ -20,7 +20,7 @@ func (s *session) compare(ctx context.Context, paths []string) (status, error) {
 	if err != nil {
 		return failed, err
 	}
-	return s.check(read, paths)
+	return s.check(ctx, read, paths)
 }
 
 // sourceOf prepares the session for the comparison that the arguments name.
@@ -39,8 +39,10 @@ func (s *session) sourceOf(ctx context.Context, paths []string) (source, error) 
 		return nil, err
 	}
 	if inGit {
-		return s.inGit(ctx, r, paths), nil
+		return s.between(ctx, r, paths), nil
 	}
+	s.nameComparison(r, paths)
+	s.watchConfigs(paths[0], paths[1])
 	return func(options loader.Options) (*manifest.Change, error) {
 		return loader.Paths(ctx, paths[0], paths[1], options)
 	}, nil
@@ -49,12 +51,12 @@ func (s *session) sourceOf(ctx context.Context, paths []string) (source, error) 
 // source is a call to the loader that still needs its options.
 type source func(loader.Options) (*manifest.Change, error)
 
-func (s *session) check(read source, paths []string) (status, error) {
+func (s *session) check(ctx context.Context, read source, paths []string) (status, error) {
 	result, err := s.analyse(read)
 	if err != nil {
 		return failed, err
 	}
-	return s.publish(s.stdout, result, report.Options{}, paths)
+	return s.publish(ctx, s.stdout, result, report.Options{}, paths)
 }
 
 // load shows progress on a terminal.
@@ -77,6 +79,7 @@ func (s *session) load(read source) (*manifest.Change, error) {
 	for _, target := range known {
 		s.targets[target.Name] = target
 	}
+	s.analysis.Acceptances = s.acceptances()
 	return change, nil
 }
 
@@ -86,6 +89,15 @@ func (s *session) analyse(read source) (*analyze.Result, error) {
 		return nil, err
 	}
 	return analyze.Compare(change, s.analysis)
+}
+
+// between is inGit for the comparison that the run is about.
+func (s *session) between(ctx context.Context, revisions loader.Revisions, paths []string) source {
+	read := s.inGit(ctx, revisions, paths)
+	s.revisionsCompared = &revisions
+	s.nameComparison(revisions, paths)
+	s.watchConfig(ctx, revisions)
+	return read
 }
 
 func (s *session) inGit(ctx context.Context, revisions loader.Revisions, paths []string) source {
@@ -110,7 +122,7 @@ func (s *session) hook(ctx context.Context, paths []string) (status, error) {
 	if hook.Merging {
 		return passed, nil
 	}
-	change, err := s.load(s.inGit(ctx, hook.Change, paths))
+	change, err := s.load(s.between(ctx, hook.Change, paths))
 	if err != nil {
 		return failed, err
 	}
@@ -124,26 +136,36 @@ func (s *session) hook(ctx context.Context, paths []string) (status, error) {
 		return failed, err
 	}
 	notesMatter := s.verbose || slices.ContainsFunc(result.Findings, func(f analyze.Finding) bool { return f.Severity == analyze.Note && s.blocks(f) })
-	return s.publish(s.stdout, result, report.Options{Brief: !notesMatter}, paths)
+	return s.publish(ctx, s.stdout, result, report.Options{Brief: !notesMatter}, paths)
 }
 
 func (s *session) github(ctx context.Context, paths []string) (status, error) {
 	s.output = cmp.Or(s.output, string(report.GitHub))
-	if err := s.prepare(ctx, "."); err != nil {
+	read, err := s.sourceOfEvent(ctx, paths)
+	if err != nil {
 		return failed, err
 	}
-	revisions := loader.Revisions{Base: s.revisions.Base, Head: "HEAD"}
-	var err error
-	if revisions.Base == "" {
-		revisions, err = repository.ForGitHub(ctx)
+	return s.check(ctx, read, paths)
+}
+
+// sourceOfEvent is sourceOf for the event that started a GitHub workflow.
+func (s *session) sourceOfEvent(ctx context.Context, paths []string) (source, error) {
+	if err := s.prepare(ctx, "."); err != nil {
+		return nil, err
 	}
+	if s.revisions.Base != "" {
+		return s.between(ctx, loader.Revisions{Base: s.revisions.Base, Head: "HEAD"}, paths), nil
+	}
+	revisions, err := repository.ForGitHub(ctx)
 	switch {
 	case errors.Is(err, repository.ErrFirstPush):
-		return s.check(s.everything(ctx, paths), paths)
+		return s.everything(ctx, paths), nil
 	case err != nil:
-		return failed, err
+		return nil, err
 	}
-	return s.check(s.inGit(ctx, revisions, paths), paths)
+	read := s.between(ctx, revisions, paths)
+	s.nameComparison(repository.ForPeople(revisions), paths)
+	return read, nil
 }
 
 func (s *session) everything(ctx context.Context, paths []string) source {
@@ -157,6 +179,7 @@ func (s *session) upgrade(ctx context.Context, paths []string) (status, error) {
 	if err := s.prepare(ctx, folderOf(append(slices.Clone(paths), ".")[0])); err != nil {
 		return failed, err
 	}
+	s.nameComparison(loader.Revisions{}, paths)
 	manifests, err := s.load(s.everything(ctx, paths))
 	if err != nil {
 		return failed, err
@@ -165,5 +188,5 @@ func (s *session) upgrade(ctx context.Context, paths []string) (status, error) {
 	if err != nil {
 		return failed, err
 	}
-	return s.publish(s.stdout, result, report.Options{}, paths)
+	return s.publish(ctx, s.stdout, result, report.Options{}, paths)
 }

@@ -31,6 +31,7 @@ type flags struct {
 	upgrade   analyze.UpgradeRequest
 	label     labelFlags
 	pulling   pullFlags
+	accepting acceptFlags
 }
 
 func (f *flags) forBase(set *pflag.FlagSet) {
@@ -54,6 +55,12 @@ func (f *flags) forPull(set *pflag.FlagSet) {
 	set.BoolVar(&f.pulling.dryRun, "dry-run", false, "list what is missing, and fetch nothing")
 	set.BoolVar(&f.pulling.refresh, "refresh", false, "fetch ranges, branches and tags such as latest again")
 	set.BoolVar(&f.pulling.all, "all", false, "get what all the manifests under the paths need, changed or not")
+	set.BoolVar(&f.pulling.github, "github", false, "get what kdiff github lacks, for the event that started a workflow")
+}
+
+func (f *flags) forAccept(set *pflag.FlagSet) {
+	set.StringVar(&f.accepting.reason, "reason", "", "accept the findings that block, with this `TEXT` as the reason")
+	set.BoolVar(&f.accepting.prune, "prune", false, "drop the entries that match no finding of this comparison")
 }
 
 func (f *flags) forRules(set *pflag.FlagSet) {

@@ -131,5 +131,5 @@ func (s *session) label(ctx context.Context, args []string) (status, error) {
 	if err = errors.Join(remarksErr, err); err != nil || len(l.Edits) == 0 && len(result.Problems) == 0 {
 		return passed, err
 	}
-	return s.publish(reportTo, result, report.Options{}, paths)
+	return s.publish(ctx, reportTo, result, report.Options{}, paths)
 }

@@ -64,6 +64,7 @@ func run() status {
 func (s *session) execute(ctx context.Context, args []string) status {
 	c, args := findCommand(args)
 	set := c.flagSet(&s.flags)
+	s.given = set
 	var err error
 	if c.name != completeCommand {
 		if err = set.Parse(args); err != nil && !errors.Is(err, pflag.ErrHelp) {

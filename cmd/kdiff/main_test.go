@@ -79,7 +79,9 @@ func TestDocumentedOutputIsReal(t *testing.T) {
 		}
 		for _, match := range session.FindAllStringSubmatch(string(text), -1) {
 			checked++
-			if got, _ := kdiff(strings.Fields(match[1])...).CombinedOutput(); string(got) != match[2] {
+			// A line of only an ellipsis stands for any lines.
+			shown := regexp.MustCompile(`\A` + strings.ReplaceAll(regexp.QuoteMeta(match[2]), "…\n", `(?s:.*\n)`) + `\z`)
+			if got, _ := kdiff(strings.Fields(match[1])...).CombinedOutput(); !shown.Match(got) {
 				t.Errorf("%s: kdiff %s prints\n%s", page, match[1], got)
 			}
 		}

@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"crypto/rand"
+	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +16,13 @@ import (
 )
 
 // publish writes every report and returns the exit status. inputs are paths that no report may overwrite.
-func (s *session) publish(out *os.File, result *analyze.Result, options report.Options, inputs []string) (status, error) {
+func (s *session) publish(ctx context.Context, out *os.File, result *analyze.Result, options report.Options, inputs []string) (status, error) {
 	options.Verbose, options.Blocks, options.Version = s.verbose, s.blocks, ownVersion()
+	options.Arguments, options.NameInConfig = s.arguments, s.nameInConfig
+	if s.weakenings != nil {
+		options.Weakenings = s.weakenings()
+		result.Notices = append(result.Notices, options.Weakenings...)
+	}
 	render := func(format report.Format, options report.Options) ([]byte, error) {
 		var rendered bytes.Buffer
 		options.Relocate = s.relocation(format)
@@ -29,13 +32,8 @@ func (s *session) publish(out *os.File, result *analyze.Result, options report.O
 	// Files come first, because a closed pipe ends the process.
 	var failures []error
 	for _, file := range s.reports {
-		if slices.ContainsFunc(slices.Concat(inputs, s.CRDs, s.clusterFiles, s.loading.HelmValues, []string{s.configFile}),
-			func(input string) bool { return sameFile(input, file.path) }) {
-			failures = append(failures, fmt.Errorf("--report would overwrite the input %s", file.path))
-			continue
-		}
 		data, err := render(file.format, options)
-		failures = append(failures, err, writeWhole(file.path, data))
+		failures = append(failures, err, s.writeReport(ctx, file.path, data, inputs))
 	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && s.format == report.GitHub {
 		failures = append(failures, appendSummary(path, func(room int) ([]byte, error) {
@@ -96,27 +94,6 @@ func (s *session) colors(out *os.File) bool {
 		return s.color.Value == colorAlways
 	}
 	return isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// writeWhole leaves either the old file or the whole new one.
-func writeWhole(path string, data []byte) error {
-	const mode = 0o666
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, mode)
-	}
-	temporary := filepath.Join(filepath.Dir(resolved(path)), ".kdiff-"+rand.Text())
-	err := os.WriteFile(temporary, data, mode)
-	if err == nil {
-		err = os.Rename(temporary, resolved(path))
-	}
-	if err == nil {
-		return nil
-	}
-	_ = os.Remove(temporary) //nolint:errcheck // The file may never have been made, and the first error is the one to report.
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
 // appendSummary keeps within the size past which GitHub discards a step's whole summary.

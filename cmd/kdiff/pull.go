@@ -22,7 +22,7 @@ import (
 	"github.com/kdiff/kdiff/report"
 )
 
-type pullFlags struct{ dryRun, refresh, all bool }
+type pullFlags struct{ dryRun, refresh, all, github bool }
 
 // pullsAtOnce is kind to a registry's rate limit, and still hides most of the waiting.
 const pullsAtOnce = 6
@@ -85,6 +85,9 @@ func (s *session) sourceToPull(ctx context.Context, paths []string, scratch stri
 	}
 	if s.pulling.all {
 		return s.everything(ctx, paths), s.prepare(ctx, folderOf(append(slices.Clone(paths), ".")[0]))
+	}
+	if s.pulling.github {
+		return s.sourceOfEvent(ctx, paths)
 	}
 	return s.sourceOf(ctx, paths)
 }

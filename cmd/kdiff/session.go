@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/pflag"
+
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -32,6 +34,13 @@ type session struct {
 	crds map[string][]*manifest.Object
 	// targets are those that have been loaded, by name.
 	targets map[string]manifest.Target
+	// revisionsCompared is nil unless the two sides come from git.
+	revisionsCompared *loader.Revisions
+	// arguments name the comparison on a command line, and given are the flags that the user set.
+	arguments []string
+	given     *pflag.FlagSet
+	// weakenings gives the edits to the config by which less is checked. It may be nil.
+	weakenings func() []string
 }
 
 // prepare reads the config, found from near or else from the working directory, and checks the options.

@@ -43,6 +43,16 @@ type Finding struct {
 	SameEverywhere bool
 	// NeedsPull says that kdiff pull would answer it. All such findings are told as one.
 	NeedsPull bool
+	// Restarts are the workloads whose pods the finding says are replaced. The report's table lists them.
+	Restarts []Restart
+}
+
+// Restart is a workload whose pods are replaced.
+type Restart struct {
+	ID kube.ID
+	// Pods is zero where the manifests do not give the number.
+	Pods        int64
+	IsUncertain bool
 }
 
 // Evidence is a field with its values. Its Name is the field's path, or a constant for a fact that has none.
@@ -154,6 +164,18 @@ func (f Finding) advising(advice string, commands ...remedy.Command) Finding {
 // withFix adds a remedy of several steps.
 func (f Finding) withFix(fix remedy.Fix) Finding {
 	f.Fix = slices.Concat(f.Fix, fix)
+	return f
+}
+
+// restarting notes that a number of a workload's pods are replaced, which is zero if it is not known.
+func (f Finding) restarting(id kube.ID, pods int64) Finding {
+	f.Restarts = append(slices.Clip(f.Restarts), Restart{ID: id, Pods: pods})
+	return f
+}
+
+// perhapsRestarting notes that a workload's pods may be replaced.
+func (f Finding) perhapsRestarting(id kube.ID) Finding {
+	f.Restarts = append(slices.Clip(f.Restarts), Restart{ID: id, IsUncertain: true})
 	return f
 }
 

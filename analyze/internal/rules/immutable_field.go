@@ -93,6 +93,9 @@ func refusedUpdate(p *Pass, e *model.Edit, faults []apply.Fault) Finding {
 
 func recreation(e *model.Edit, f Finding, why string) Finding {
 	f = f.saying("%s will be deleted and recreated, because of %s: %s", e.ID, e.Handling.RecreatedBy, why)
+	if before, _ := e.Workloads(); before.CanRoll() && !before.Idle {
+		f = f.restarting(e.ID, before.Replicas)
+	}
 	if storage.LossOf(e) == nil {
 		return f.withFix(remedy.AfterRecreation(e)).withSeverity(Note)
 	}

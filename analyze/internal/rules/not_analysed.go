@@ -56,7 +56,7 @@ func checkUnseenEdit(p *Pass, e *model.Edit) {
 	if f, installs := unseenInstallation(p, e); installs {
 		p.Report(f)
 	} else if user := valuesUser(p, e); user.Exists() && !installer.IsFollowed(p.Target, user) {
-		p.Report(about(e, e.Changes...).saying("%s gives %s new values: %s", e.ID, user.ID, helmUpgrade).withFix(compareCharts))
+		p.Report(about(e, e.Changes...).saying("%s gives %s new values: %s", e.ID, user.ID, helmUpgrade).withFix(compareCharts(e)))
 	}
 }
 
@@ -114,10 +114,10 @@ func unknownValues(e *model.Edit) Finding {
 	paths := lists.Map(e.UnknownValues, func(d diff.Difference) manifest.Path { return d.Path })
 	if model.IsEncrypted(first.Old) || model.IsEncrypted(first.New) {
 		return f.saying("%s has new ciphertext in %s, and kdiff cannot tell whether the value changes", e.ID, phrase.Series(paths)).
-			advising("compare the decrypted files:", "kdiff <(sops -d OLD.yaml) <(sops -d NEW.yaml)")
+			advising("decrypt both sides with sops -d, and give kdiff the two files")
 	}
 	return f.saying("%s of %s %s on a variable whose value kdiff does not know", phrase.Series(paths), e.ID, phrase.Plural(len(paths), "depends", "depend")).
-		advising("define the variable in the repository, or substitute it first:", "kdiff <(envsubst <OLD.yaml) <(envsubst <NEW.yaml)")
+		advising("define the variable in the repository, or fill it in on both sides with envsubst and give kdiff the two files")
 }
 
 // versionFields are where HelmReleases, sources and Applications name the version of what they install.
@@ -125,8 +125,15 @@ var versionFields = []string{"version", "tag", "semver", "digest", "commit", "br
 
 const helmUpgrade = "a Helm upgrade, whose workloads are not analysed"
 
-var compareCharts = remedy.Say("render both sides and compare those:").
-	Run("kdiff <(helm template CHART --version OLD -f old.yaml) <(helm template CHART --version NEW -f new.yaml)")
+// compareCharts gives a command where the object itself says where its two charts are.
+func compareCharts(e *model.Edit) remedy.Fix {
+	was, now := installer.SourcesOf(e.ID.GroupKind, e.Before), installer.SourcesOf(e.ID.GroupKind, e.After)
+	if len(was) != 1 || len(now) != 1 || was[0].Version == now[0].Version || was[0].Template() == nil || now[0].Template() == nil {
+		return remedy.Say("render both sides with helm template, and give kdiff the two files")
+	}
+	return remedy.Say("this compares the two charts with their default values; add yours with --values:").
+		Run(remedy.Command(fmt.Sprintf("kdiff --applier helm <(%s) <(%s)", shell.Join(was[0].Template()...), shell.Join(now[0].Template()...))))
+}
 
 func givesValues(e *model.Edit) bool {
 	isConfig := e.ID.GroupKind == kube.ConfigMap || e.ID.GroupKind == kube.Secret
@@ -158,7 +165,7 @@ func unseenInstallation(p *Pass, e *model.Edit) (Finding, bool) {
 		return Finding{}, false
 	}
 	what := cmp.Or(phrase.When(isChart, helmUpgrade), "what it installs is not analysed")
-	return about(e, changes...).saying("%s %s: %s", e.ID, phrase.Series(details), what).withFix(compareCharts), true
+	return about(e, changes...).saying("%s %s: %s", e.ID, phrase.Series(details), what).withFix(compareCharts(e)), true
 }
 
 // checkUnseenInUpgrade says only once that charts hide their objects, however many there are.

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/analyze/internal/operators"
+	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -27,6 +28,11 @@ func checkReinstall(p *Pass) {
 		for _, old := range p.Target.Old {
 			if kube.HoldsData(kube.KindOf(old)) && !p.Target.Keeps(old) {
 				data = append(data, p.Target.Identify(old))
+			}
+		}
+		for _, old := range p.Target.Old {
+			if workload.Of(kube.KindOf(old), nil).CanRoll() && !p.Target.Keeps(old) {
+				f = f.perhapsRestarting(p.Target.Identify(old))
 			}
 		}
 		if len(data) > 0 {

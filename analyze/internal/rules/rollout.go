@@ -31,14 +31,15 @@ func init() {
 func checkRollout(p *Pass, e *model.Edit) {
 	changes := e.RestartingChanges()
 	for _, effect := range e.EffectsOf(operators.MayRoll) {
-		p.Report(aboutEffect(e, effect).saying("the pods of %s may restart: %s", e.ID, withReason(describeEffect(p, e, effect), effect)))
+		p.Report(aboutEffect(e, effect).perhapsRestarting(e.ID).saying("the pods of %s may restart: %s", e.ID, withReason(describeEffect(p, e, effect), effect)))
 	}
 	if before, after := e.Workloads(); len(changes) == 0 || after.Rolls() && before.PodsReplacedBy(after) == 0 && e.ID.GroupKind != kube.DaemonSet {
 		return
 	}
+	f := about(e, changes...).restarting(e.ID, restartedPods(p, e))
 	if effects := e.EffectsOf(operators.Rolls); len(effects) > 0 && e.ID.GroupKind != kube.ArgoRollout {
 		more := phrase.When(len(effects) > 1, " (and "+phrase.Counted(len(effects)-1, "more cause")+")")
-		p.Report(about(e, changes...).saying("%s: %s%s", restartPhrase(p, e), withReason(describeEffect(p, e, effects[0]), effects[0]), more))
+		p.Report(f.saying("%s: %s%s", restartPhrase(p, e), withReason(describeEffect(p, e, effects[0]), effects[0]), more))
 		return
 	}
 	var topics, versions []string
@@ -50,7 +51,6 @@ func checkRollout(p *Pass, e *model.Edit) {
 			topics = append(topics, e.Topic(c))
 		}
 	}
-	f := about(e, changes...)
 	switch topics = lists.Distinct(topics); {
 	case len(versions) == len(changes):
 		p.Report(f.saying("%s, only because %s %s", restartPhrase(p, e), phrase.Series(versions), phrase.Plural(len(versions), "changes", "change")).
@@ -71,6 +71,15 @@ func withReason(what string, effect operators.Effect) string {
 	return what + ", and " + model.Reason(effect)
 }
 
+// restartedPods is zero where the number is not the manifests' to give.
+func restartedPods(p *Pass, e *model.Edit) int64 {
+	before, after := e.Workloads()
+	if !after.CanRoll() || !tree.Has(e.NewFields, workload.ReplicasPath) && p.Autoscaled()[e.ID] {
+		return 0
+	}
+	return before.PodsReplacedBy(after)
+}
+
 func restartPhrase(p *Pass, e *model.Edit) string {
 	before, after := e.Workloads()
 	switch count := before.PodsReplacedBy(after); {
@@ -80,7 +89,7 @@ func restartPhrase(p *Pass, e *model.Edit) string {
 		return fmt.Sprintf("the pods of %s restart", e.ID)
 	case after.Partition > 0 && count < before.Replicas:
 		return fmt.Sprintf("%s restarts %d of its %d pods", e.ID, count, before.Replicas)
-	case !tree.Has(e.NewFields, workload.ReplicasPath) && p.Autoscaled()[e.ID]:
+	case restartedPods(p, e) == 0:
 		return fmt.Sprintf("%s restarts all its pods", e.ID)
 	default:
 		return fmt.Sprintf("%s restarts %s", e.ID, phrase.Counted(count, "pod"))
@@ -97,7 +106,7 @@ func checkBorrowedTemplates(p *Pass) {
 		changes := e.Edit.ChangesAt(workload.TemplatePath)
 		for _, edge := range r.After.Referrers(e.After.ID) {
 			if edge.Use == graph.Template && len(changes) > 0 && r.Previous(edge.From) != nil && !tree.Bool(edge.From.Stored, "spec", "paused") {
-				p.Report(aboutOther(r.Object(edge.From), relations.Cause{Edit: e.Edit, Changes: changes}, model.Place{}).
+				p.Report(aboutOther(r.Object(edge.From), relations.Cause{Edit: e.Edit, Changes: changes}, model.Place{}).restarting(edge.From.ID, 0).
 					saying("the pods of %s restart: it runs the template of %s, where %s", edge.From.ID, e.After.ID, e.Edit.Topic(changes[0])))
 			}
 		}

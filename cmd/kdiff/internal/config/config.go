@@ -102,7 +102,9 @@ type FieldImpact struct {
 // Acceptance lets one finding pass.
 type Acceptance struct {
 	Fingerprint Checked[Fingerprint] `yaml:"fingerprint"`
-	Reason      string               `yaml:"reason"`
+	// Targets are relative to Dir. With none, the finding passes in every target.
+	Targets []string `yaml:"targets"`
+	Reason  string   `yaml:"reason"`
 }
 
 // matching returns the entries of Targets that cover any of some slash paths, which are relative to Dir.
@@ -145,9 +147,6 @@ func (c *Config) Tune(options *analyze.Options) {
 	}
 	for _, field := range c.Impacts {
 		options.Impacts = append(options.Impacts, analyze.FieldImpact{Field: field.export(), Impact: analyze.Impact(field.Impact.Value)})
-	}
-	for _, acceptance := range c.Accept {
-		options.Accept = append(options.Accept, string(acceptance.Fingerprint.Value))
 	}
 }
 

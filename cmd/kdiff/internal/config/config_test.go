@@ -54,7 +54,7 @@ func TestVersion1(t *testing.T) {
 	}
 	var options analyze.Options
 	c.Tune(&options)
-	if options.Accept[0] != "012345678e12" || options.Severities["rollout"] != analyze.Off || len(options.Ignore)+len(options.Impacts) != 2 {
+	if c.Accept[0].Fingerprint.Value != "012345678e12" || c.Accept[0].Targets != nil || options.Severities["rollout"] != analyze.Off || len(options.Ignore)+len(options.Impacts) != 2 {
 		t.Errorf("%+v", options)
 	}
 	if other, prod := c.For("apps/web/dev"), c.For("apps/web/prod/eu"); other.KubeVersion.Value != "1.30" || prod.KubeVersion.Value != "1.33" || len(prod.CRDs) != 2 {

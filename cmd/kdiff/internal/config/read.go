@@ -50,7 +50,7 @@ func Load(name string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := parse(data)
+	c, err := Parse(data)
 	if err != nil {
 		return nil, errors.New(yamlerror.Reword(name, err))
 	}
@@ -58,7 +58,8 @@ func Load(name string) (*Config, error) {
 	return c, err
 }
 
-func parse(data []byte) (*Config, error) {
+// Parse reads the text of a config file, and leaves Dir empty.
+func Parse(data []byte) (*Config, error) {
 	// The version comes first, since a later one has keys that this build would refuse.
 	var head struct {
 		Version yaml.Node `yaml:"version"`
@@ -118,6 +119,7 @@ func (c *Config) checkEntries() error {
 	}
 	for i, a := range c.Accept {
 		require(a.Fingerprint.Value != "" && strings.TrimSpace(a.Reason) != "", "accept", i, a.Fingerprint.Line, "a fingerprint and a reason")
+		require(a.Targets == nil || len(a.Targets) > 0, "accept", i, a.Fingerprint.Line, "at least one target, or no targets key to hold for all")
 	}
 	return errors.Join(faults...)
 }

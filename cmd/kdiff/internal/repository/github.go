@@ -48,7 +48,7 @@ func ForGitHub(ctx context.Context) (loader.Revisions, error) {
 	case "pull_request", "pull_request_target":
 		revisions = e.pullRequest(ctx)
 	case "merge_group":
-		revisions.Base = e.MergeGroup.BaseSHA
+		revisions.Base = exactly(ctx, e.MergeGroup.BaseSHA, "HEAD")
 	case "push":
 		revisions.Base, err = e.pushBase(ctx)
 	}
@@ -69,7 +69,7 @@ func (e event) pullRequest(ctx context.Context) loader.Revisions {
 	}
 	// The payload's base can be older than the test merge's, and would pull in others' changes.
 	if len(parents) == 2 && parents[1] == e.PullRequest.Head.SHA {
-		return loader.Revisions{Base: parents[0], Head: "HEAD"}
+		return loader.Revisions{Base: exactly(ctx, parents[0], "HEAD"), Head: "HEAD"}
 	}
 	return loader.Revisions{Base: e.PullRequest.Base.SHA, Head: e.PullRequest.Head.SHA}
 }
@@ -85,5 +85,14 @@ func (e event) pushBase(ctx context.Context) (string, error) {
 		// A new branch has no past of its own, and a forced push can leave it out of reach.
 		return "origin/" + e.Repository.DefaultBranch, nil
 	}
-	return e.Before, nil
+	// After a forced push, the cluster holds what the branch has lost.
+	return exactly(ctx, e.Before, "HEAD"), nil
+}
+
+// ForPeople names the two sides as someone with the pull request's branch checked out would. The test merge is not in their clone.
+func ForPeople(revisions loader.Revisions) loader.Revisions {
+	if base := os.Getenv("GITHUB_BASE_REF"); base != "" {
+		return loader.Revisions{Base: "origin/" + base}
+	}
+	return loader.Revisions{Base: revisions.Base}
 }

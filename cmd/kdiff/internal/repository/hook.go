@@ -1,8 +1,10 @@
 package repository
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"strings"
 
 	"github.com/kdiff/kdiff/loader"
 )
@@ -20,7 +22,7 @@ type Hook struct {
 // is deployed. An empty base stands for origin/HEAD where there is one.
 func ForHook(ctx context.Context, base string) Hook {
 	if from, to := os.Getenv("PRE_COMMIT_FROM_REF"), os.Getenv("PRE_COMMIT_TO_REF"); from != "" && to != "" {
-		return Hook{Change: loader.Revisions{Base: from, Head: to}}
+		return Hook{Change: loader.Revisions{Base: deployed(ctx, base, from, to), Head: to}}
 	}
 	if commit(ctx, "MERGE_HEAD") != "" {
 		return Hook{Merging: true}
@@ -31,4 +33,27 @@ func ForHook(ctx context.Context, base string) Hook {
 		}
 	}
 	return Hook{Change: loader.Revisions{Base: base, Staged: true}, Committed: &loader.Revisions{Base: base, Head: "HEAD"}}
+}
+
+// deployed returns the old side of a range. For a push, pre-commit starts the range at the branch's own last push,
+// which is what is deployed only if the branch is the one that deploys.
+func deployed(ctx context.Context, base, from, to string) string {
+	branch, isPush := strings.CutPrefix(os.Getenv("PRE_COMMIT_REMOTE_BRANCH"), "refs/heads/")
+	if !isPush {
+		return cmp.Or(base, from)
+	}
+	remote := "refs/remotes/" + cmp.Or(os.Getenv("PRE_COMMIT_REMOTE_NAME"), "origin") + "/"
+	for _, candidate := range []string{"refs/remotes/origin/HEAD", remote + "HEAD", remote + "main", remote + "master"} {
+		if base == "" && commit(ctx, candidate) != "" {
+			base = candidate
+		}
+	}
+	if base == "" {
+		return from
+	}
+	full := ask(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", base)
+	if full == remote+branch || full == "refs/heads/"+branch {
+		return exactly(ctx, from, to)
+	}
+	return cmp.Or(strings.TrimPrefix(full, "refs/remotes/"), base)
 }

@@ -2,11 +2,14 @@
 package repository
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/kdiff/kdiff/loader"
 )
 
 // Root returns the top of the working tree that holds a folder, or "".
@@ -40,4 +43,37 @@ func ask(ctx context.Context, args ...string) string {
 
 func commit(ctx context.Context, revision string) string {
 	return ask(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+}
+
+// BothSides returns the text of one file before and after a change. Each is empty where there is none.
+func BothSides(ctx context.Context, root string, revisions loader.Revisions, name string) (was, now []byte) {
+	at := func(revision string) []byte {
+		return []byte(ask(ctx, "-C", root, "cat-file", "blob", revision+":"+name))
+	}
+	if strings.HasPrefix(revisions.Base, "-") || strings.HasPrefix(revisions.Head, "-") {
+		return nil, nil
+	}
+	base := "HEAD"
+	if revisions.Base != "" {
+		// A tree has no merge base, and is the old side itself.
+		base = cmp.Or(ask(ctx, "-C", root, "merge-base", revisions.Base, cmp.Or(revisions.Head, "HEAD")), revisions.Base)
+	}
+	if revisions.Head != "" || revisions.Staged {
+		return at(base), at(revisions.Head)
+	}
+	now, _ = os.ReadFile(filepath.Join(root, name)) //nolint:errcheck // A config that is there has been read already.
+	return at(base), now
+}
+
+// IsTracked reports whether git has a file in its index.
+func IsTracked(ctx context.Context, path string) bool {
+	return ask(ctx, "-C", filepath.Dir(path), "--literal-pathspecs", "ls-files", "--", filepath.Base(path)) != ""
+}
+
+// exactly names a commit's files, so that they are the old side even if the new side does not descend from it.
+func exactly(ctx context.Context, old, head string) string {
+	if id := commit(ctx, old); id != "" && ask(ctx, "merge-base", id, cmp.Or(commit(ctx, head), id)) != id {
+		return old + "^{tree}"
+	}
+	return old
 }

@@ -25,6 +25,7 @@ lint:
 	golangci-lint run
 	$(TOOLS) go vet ./... && golangci-lint run
 	actionlint
+	shellcheck action/*.sh .ci/run
 
 fuzz:
 	set -e; for package in $$(go list ./...); do \
@@ -37,7 +38,7 @@ fuzz:
 conformance: build
 	$(TOOLS) KDIFF=$(CURDIR)/bin/kdiff go test -count=1 -timeout 20m ./internal/... ./versions ./clients ./edits ./pods ./admission
 
-# Needs pre-commit and kubectl on PATH.
+# Needs pre-commit, kubectl, helm, curl, jq and zip on PATH.
 install-test:
 	$(TOOLS) go test -count=1 -timeout 40m ./install
 
@@ -70,10 +71,10 @@ dist:
 		for alias in kubectl-kdiff kubectl_complete-kdiff; do ln dist/$$name/kdiff$$exe dist/$$name/$$alias$$exe; done; \
 		cp -R LICENSE README.md kdiff.schema.json docs dist/$$name; \
 		cp -R testdata/example dist/$$name/testdata; \
-		tar -czf dist/$$name.tar.gz -C dist $$name; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -czf dist/$$name.tar.gz -C dist $$name; fi; \
 		rm -r dist/$$name; \
 	done
-	cd dist && $(SHA256) *.tar.gz > checksums.txt
+	cd dist && $(SHA256) kdiff_* > checksums.txt
 
 clean:
 	rm -rf bin dist .tools

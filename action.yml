@@ -1,5 +1,5 @@
 name: kdiff
-description: Annotate a change with what applying its Kubernetes manifests will do.
+description: Say on a pull request what applying its Kubernetes manifests will do.
 inputs:
   base:
     description: The revision to compare with. By default it comes from the pull_request, merge_group or push event.
@@ -11,6 +11,15 @@ inputs:
     description: client-side, server-side, helm, helm3, argocd or flux.
   fail-on:
     description: The least severity that fails the step. One of error (the default), warning, note or never.
+  pull:
+    description: If true, first get the charts and remote bases that the change needs, and keep them in the Actions cache.
+    default: "false"
+  comment:
+    description: If true, keep one comment on the pull request up to date. It needs write permission for pull requests.
+    default: "true"
+  token:
+    description: The token that writes the comment.
+    default: ${{ github.token }}
   sarif-file:
     description: A file to write SARIF to.
   args:
@@ -32,6 +41,35 @@ runs:
     - if: inputs.binary == ''
       shell: bash
       run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -tags kustomize_disable_go_plugin_support -o "$RUNNER_TEMP/kdiff/" ./cmd/kdiff
+    - shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+      run: bash "$GITHUB_ACTION_PATH/action/base.sh"
+    - id: restore
+      if: inputs.pull == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/kdiff-cache
+        key: kdiff-cache-newest
+        restore-keys: kdiff-cache-
+    - id: pull
+      if: inputs.pull == 'true'
+      shell: bash
+      env:
+        BINARY: ${{ inputs.binary }}
+        BASE: ${{ inputs.base }}
+        PATHS: ${{ inputs.paths }}
+        KUBE_VERSION: ${{ inputs.kube-version }}
+        APPLIER: ${{ inputs.applier }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        ARGS: ${{ inputs.args }}
+        PULL: ${{ inputs.pull }}
+      run: bash "$GITHUB_ACTION_PATH/action/pull.sh"
+    - if: inputs.pull == 'true' && steps.pull.outputs.key != steps.restore.outputs.cache-matched-key
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/kdiff-cache
+        key: ${{ steps.pull.outputs.key }}
     - id: check
       shell: bash
       env:
@@ -41,15 +79,14 @@ runs:
         KUBE_VERSION: ${{ inputs.kube-version }}
         APPLIER: ${{ inputs.applier }}
         FAIL_ON: ${{ inputs.fail-on }}
-        SARIF_FILE: ${{ inputs.sarif-file }}
         ARGS: ${{ inputs.args }}
-      run: |
-        args=(github ${BASE:+"--base=$BASE"} ${KUBE_VERSION:+"--kube-version=$KUBE_VERSION"} ${APPLIER:+"--applier=$APPLIER"}
-          ${FAIL_ON:+"--fail-on=$FAIL_ON"} ${SARIF_FILE:+"--report=sarif=$SARIF_FILE"})
-        while IFS= read -r line; do
-          if [[ -n $line ]]; then args+=("$line"); fi
-        done <<<"$ARGS"$'\n--\n'"$PATHS"
-        status=0
-        "${BINARY:-$RUNNER_TEMP/kdiff/kdiff}" "${args[@]}" || status=$?
-        echo "exit-code=$status" >>"$GITHUB_OUTPUT"
-        exit "$status"
+        PULL: ${{ inputs.pull }}
+        SARIF_FILE: ${{ inputs.sarif-file }}
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+    - if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        TOKEN: ${{ inputs.token }}
+        REPORT: ${{ steps.check.outputs.report }}
+        CHECK: ${{ steps.check.outputs.check }}
+      run: bash "$GITHUB_ACTION_PATH/action/comment.sh"

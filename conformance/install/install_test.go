@@ -7,8 +7,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"sigs.k8s.io/yaml"
 )
 
 // shell runs a script in a folder of its own, and stops at the first command that fails.
@@ -96,20 +94,5 @@ func TestInstalling(t *testing.T) {
 			}
 		})
 	}
-	t.Run("action", func(t *testing.T) {
-		var action struct {
-			Runs struct{ Steps []struct{ Run string } }
-		}
-		text, _ := os.ReadFile(filepath.Join(checkout, "action.yml"))
-		if err := yaml.Unmarshal(text, &action); err != nil {
-			t.Fatal(err)
-		}
-		expect(t, shell(t, `export RUNNER_TEMP=$PWD GITHUB_OUTPUT=$PWD/output GITHUB_ACTION_PATH=$SOURCE
-			git init -q repo && cd repo && mkdir 'my apps'
-			for state in old grown; do cp "$SOURCE/testdata/example/$state.yaml" 'my apps/pg.yaml'; git add .; git commit -qm $state; done
-			bash -eo pipefail -c "$BUILD"
-			BASE=HEAD~ PATHS='my apps' SARIF_FILE=out.sarif ARGS=$'--report=markdown=a comment.md\n' bash -eo pipefail -c "$CHECK" || cat "$GITHUB_OUTPUT"
-			cat out.sarif 'a comment.md'`, append(env, "BUILD="+action.Runs.Steps[1].Run, "CHECK="+action.Runs.Steps[2].Run)...),
-			"::error file=my apps/pg.yaml,line=61", "exit-code=1", `"uri": "my%20apps/pg.yaml"`, "### kdiff: 1 error")
-	})
+	t.Run("action", func(t *testing.T) { testAction(t, source) })
 }

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs kdiff, keeps its Markdown for the comment, and exits as it did.
+set -eo pipefail
+# shellcheck source=action/arguments.sh
+source "$(dirname "$0")/arguments.sh"
+
+report=$(mktemp "$RUNNER_TEMP/kdiff-report.XXXXXX")
+declare -i status=0
+"$kdiff" github "--report=markdown=$report" ${SARIF_FILE:+"--report=sarif=$SARIF_FILE"} "${flags[@]}" "${paths[@]}" || status=$?
+if [[ ! -s $report ]]; then
+  # An earlier verdict must not stay up as if it were this commit's.
+  echo "### kdiff: not analysed: kdiff could not run, and the job's log says why" | tee -a "${GITHUB_STEP_SUMMARY:-/dev/null}" >"$report"
+fi
+{
+  echo "exit-code=$status"
+  echo "report=$report"
+  # Checks of other paths or clusters each keep a comment of their own.
+  echo "check=$(printf '%s\n' "$GITHUB_WORKFLOW" "$GITHUB_JOB" "$KUBE_VERSION" "$APPLIER" "$ARGS" "$PATHS" | git hash-object --stdin)"
+} >>"$GITHUB_OUTPUT"
+exit "$status"

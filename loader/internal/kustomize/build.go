@@ -9,10 +9,13 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
+	"github.com/kdiff/kdiff/loader/internal/kustomize/incremental"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -65,11 +68,7 @@ func (o *Override) mergeInto(spec *types.Kustomization) {
 
 // Build renders a kustomization, less the parts that need the network or a program.
 func (x *Index) Build(setting render.Setting, request Request) render.Result {
-	p := &plan{
-		Index: x, setting: setting, request: request, anchors: map[string]manifest.Location{},
-		layers: map[string]*layer{}, virtual: map[string][]byte{}, read: map[string]*document.File{},
-		isStep: map[*document.File]bool{}, slim: map[*document.File][]byte{}, schemas: map[string][]byte{},
-	}
+	p := x.newPlan(setting, request)
 	result := p.build()
 	if len(p.anchors) > 0 {
 		result = result.Anchored(p.anchor)
@@ -115,28 +114,43 @@ func (p *plan) build() render.Result {
 	return result
 }
 
-// run calls kustomize, which cannot be interrupted, so a cancelled build is left behind.
+// run leaves a cancelled build behind, since kustomize cannot be interrupted.
 func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) {
-	return parallel.Abandon(p.setting.Context, func() (objects []*manifest.Object, err error) {
-		defer guardGlobals(root)()
-		options := krusty.MakeDefaultOptions()
-		if p.request.Unrestricted {
-			options.LoadRestrictions = types.LoadRestrictionsNone
+	built, err := parallel.Abandon(p.setting.Context, func() ([]incremental.Object, error) {
+		defer lockSchema(root)()
+		var built []incremental.Object
+		err := crash.Guard(func() (err error) {
+			built, err = p.Cache.builder.Build(shownLayer{system, root})
+			return err
+		})
+		// A missing object is looked for in many builds, and kustomize's own transformers have said it.
+		if err == nil || system.isTrial && lacksObject(err) {
+			return built, err
 		}
-		built, err := krusty.MakeKustomizer(options).Run(system, p.Tree.Absolute(root.dir))
+		return p.runKustomize(root, system)
+	})
+	return lists.Map(built, func(o incremental.Object) *manifest.Object {
+		return render.FromJSON(&manifest.Object{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Text: p.restoreSchemas(o.JSON)},
+			func(manifest.Path) manifest.Location { return root.written[0].locate(nil) })
+	}), err
+}
+
+func (p *plan) runKustomize(root *layer, system *fileSystem) (objects []incremental.Object, err error) {
+	defer silenceWarnings(root)()
+	options := krusty.MakeDefaultOptions()
+	if p.request.Unrestricted {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
+	built, err := krusty.MakeKustomizer(options).Run(system, p.Tree.Absolute(root.dir))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range built.Resources() {
+		text, err := r.MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
-		for _, resource := range built.Resources() {
-			text, err := resource.MarshalJSON()
-			if err != nil {
-				return nil, err
-			}
-			objects = append(objects, render.FromJSON(&manifest.Object{
-				APIVersion: resource.GetApiVersion(), Kind: resource.GetKind(), Namespace: resource.GetNamespace(), Name: resource.GetName(),
-				Text: p.restoreSchemas(text),
-			}, func(manifest.Path) manifest.Location { return root.written[0].locate(nil) }))
-		}
-		return objects, nil
-	})
+		objects = append(objects, incremental.Object{APIVersion: r.GetApiVersion(), Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName(), JSON: text})
+	}
+	return objects, nil
 }

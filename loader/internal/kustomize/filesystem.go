@@ -8,32 +8,40 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
 )
 
 // fileSystem shows kustomize a plan. A build calls only the two methods below.
 type fileSystem struct {
 	filesys.FileSystem
 	plan *plan
-	// own are the plan's kustomizations and virtual files.
-	own     map[string][]byte
+	// specs stand in for those of some layers.
+	specs   map[*layer]types.Kustomization
 	rewrite func([]byte) []byte
+	// isTrial says that the build only asks whether every step finds its object.
+	isTrial bool
 }
 
-// fileSystem writes the plan's kustomizations, with other specs for some layers.
 func (p *plan) fileSystem(specs map[*layer]types.Kustomization) *fileSystem {
-	system := &fileSystem{plan: p, own: map[string][]byte{}, rewrite: func(text []byte) []byte { return text }}
-	for name, text := range p.virtual {
-		system.own[name] = text
+	return &fileSystem{plan: p, specs: specs, rewrite: func(text []byte) []byte { return text }}
+}
+
+func (s *fileSystem) specOf(l *layer) *types.Kustomization {
+	if spec, isReplaced := s.specs[l]; isReplaced {
+		return &spec
 	}
-	for _, l := range p.layers {
-		spec, isReplaced := specs[l]
-		if !isReplaced {
-			spec = l.spec
-		}
+	return &l.spec
+}
+
+// own returns the text of one of the plan's kustomizations or virtual files.
+func (s *fileSystem) own(name string) (text []byte, isOwn bool) {
+	if l := s.plan.layers[files.Parent(name)]; l != nil && l.file == name {
+		spec := *s.specOf(l)
 		spec.MetaData = &types.ObjectMeta{} // It may be all that is left, and kustomize refuses an empty file.
-		system.own[l.file] = document.Encode(spec)
+		return document.Encode(spec), true
 	}
-	return system
+	text, isOwn = s.plan.virtual[name]
+	return text, isOwn
 }
 
 // CleanedAbs splits a path, with links followed, into folder and file. Only the plan's folders exist.
@@ -43,7 +51,7 @@ func (s *fileSystem) CleanedAbs(absolute string) (filesys.ConfirmedDir, string, 
 	if s.plan.layers[name] != nil {
 		return filesys.ConfirmedDir(tree.Absolute(name)), "", nil
 	}
-	if _, isOwn := s.own[name]; !isOwn {
+	if _, isOwn := s.own(name); !isOwn {
 		target, isDir, err := tree.Resolve(name)
 		switch name = target; {
 		case err != nil:
@@ -61,7 +69,7 @@ func (s *fileSystem) CleanedAbs(absolute string) (filesys.ConfirmedDir, string, 
 // ReadFile gives YAML as UTF-8, and other files as they are.
 func (s *fileSystem) ReadFile(absolute string) ([]byte, error) {
 	name := s.plan.Tree.Relative(absolute)
-	if text, isOwn := s.own[name]; isOwn {
+	if text, isOwn := s.own(name); isOwn {
 		return text, nil
 	}
 	if file := s.plan.read[name]; file != nil {

@@ -15,28 +15,30 @@ var schema struct {
 	isLoaded bool
 }
 
-// guardGlobals prepares what kustomize shares between builds, and returns the function that undoes it.
-func guardGlobals(root *layer) (release func()) {
-	var ownSchema, merges, warns bool
+// silenceWarnings keeps kustomize from writing about deprecated fields, until the function that it returns is called.
+func silenceWarnings(root *layer) (restore func()) {
+	warns := false
 	root.each(func(l *layer) {
 		spec := &l.spec
-		ownSchema = ownSchema || len(spec.OpenAPI) > 0
-		merges = merges || len(spec.Patches)+len(spec.PatchesStrategicMerge)+len(spec.Transformers)+len(spec.Validators) > 0
 		warns = warns || len(spec.CommonLabels)+len(spec.PatchesStrategicMerge)+len(spec.PatchesJson6902)+len(spec.Vars) > 0 || spec.SortOptions != nil
 	})
-	unlock := lockSchema(ownSchema, merges)
 	if !warns {
-		return unlock
+		return func() {}
 	}
 	restoreLog, restoreStderr := quiet.Log(), quiet.Stderr()
 	return func() {
 		restoreStderr()
 		restoreLog()
-		unlock()
 	}
 }
 
-func lockSchema(ownSchema, merges bool) (unlock func()) {
+func lockSchema(root *layer) (unlock func()) {
+	var ownSchema, merges bool
+	root.each(func(l *layer) {
+		spec := &l.spec
+		ownSchema = ownSchema || len(spec.OpenAPI) > 0
+		merges = merges || len(spec.Patches)+len(spec.PatchesStrategicMerge)+len(spec.Transformers)+len(spec.Validators) > 0
+	})
 	if ownSchema {
 		schema.Lock()
 		openapi.ResetOpenAPI()

@@ -15,6 +15,7 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
+	"github.com/kdiff/kdiff/loader/internal/kustomize/incremental"
 )
 
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
@@ -26,6 +27,7 @@ func IsKustomization(name string) bool { return slices.Contains(fileNames, path.
 type Cache struct {
 	specs   parallel.Memo[string, parsedSpec]
 	schemas parallel.Memo[string, []byte]
+	builder incremental.Builder
 }
 
 type parsedSpec struct {

@@ -43,6 +43,14 @@ type plan struct {
 	fault *document.Fault
 }
 
+func (x *Index) newPlan(setting render.Setting, request Request) *plan {
+	return &plan{
+		Index: x, setting: setting, request: request, anchors: map[string]manifest.Location{},
+		layers: map[string]*layer{}, virtual: map[string][]byte{}, read: map[string]*document.File{},
+		isStep: map[*document.File]bool{}, slim: map[*document.File][]byte{}, schemas: map[string][]byte{},
+	}
+}
+
 // layer is one kustomization of a plan.
 type layer struct {
 	dir, file string
@@ -139,6 +147,10 @@ func (p *plan) readSpec(l *layer, k *Kustomization, mayBeEmpty bool) {
 		p.fail(start, "the kind and apiVersion must be Kustomization and %s, or Component and %s", types.KustomizationVersion, types.ComponentVersion)
 	default:
 		l.spec, _ = document.Convert[types.Kustomization](k.spec) //nolint:errcheck // This only copies a spec that was decoded before.
+		// The order of objects changes no verdict. Options that kustomize refuses are left for it to refuse.
+		if order := l.spec.SortOptions; order != nil && (order.Order == types.LegacySortOrder || *order == types.SortOptions{Order: types.FIFOSortOrder}) {
+			l.spec.SortOptions = nil
+		}
 	}
 }
 

@@ -140,5 +140,8 @@ func (p *plan) restoreSchemas(text []byte) (whole []byte) {
 		hash, after, _ := bytes.Cut(rest, []byte(`"`))
 		whole, text = append(append(whole, before...), p.schemas[schemaMark+string(hash)]...), after
 	}
+	if whole == nil {
+		return text
+	}
 	return append(whole, text...)
 }

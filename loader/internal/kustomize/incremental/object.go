@@ -1,0 +1,78 @@
+package incremental
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/kdiff/kdiff/internal/lists"
+)
+
+// object is a resource at one point of a build. It never changes, so builds share it.
+type object struct {
+	resource *resource.Resource
+	// serial tells it from every other in a key.
+	serial uint64
+	// ids are all that it has had, the current one last.
+	ids []resid.ResId
+	key identity
+	// finished is nil for an object that is only there for other steps to read.
+	finished func() (*Object, error)
+	words    func() []string
+}
+
+// identity is equal for two objects that one build cannot hold.
+type identity struct{ group, version, kind, namespace, name string }
+
+func identityOf(id resid.ResId) identity {
+	return identity{id.Group, id.Version, id.Kind, id.EffectiveNamespace(), id.Name}
+}
+
+var serials atomic.Uint64
+
+// freeze takes over a resource. It returns nil for one that a patch has deleted.
+func freeze(r *resource.Resource) *object {
+	if r.IsNilOrEmpty() {
+		return nil
+	}
+	o := &object{resource: r, serial: serials.Add(1), ids: append(r.PrevIds(), r.CurId())}
+	o.key, o.finished, o.words = identityOf(o.id()), sync.OnceValues(o.clean), sync.OnceValue(o.collectWords)
+	return o
+}
+
+func (o *object) id() resid.ResId { return o.ids[len(o.ids)-1] }
+
+func (o *object) wasNamed(name string) bool {
+	return slices.ContainsFunc(o.ids, func(id resid.ResId) bool { return id.Name == name })
+}
+
+func parse(text []byte) ([]*object, error) {
+	resources, err := factory().RF().SliceFromBytes(text)
+	return lists.Map(resources, freeze), err
+}
+
+// thaw returns copies for kustomize to change, in the form that its transformers take.
+func thaw(objects ...*object) (copies []*resource.Resource, all resmap.ResMap, err error) {
+	all = resmap.New()
+	for _, o := range objects {
+		copies = append(copies, o.resource.DeepCopy())
+		err = errors.Join(err, all.Append(copies[len(copies)-1]))
+	}
+	return copies, all, err
+}
+
+func checkDistinct(objects []*object) error {
+	seen := make(map[identity]bool, len(objects))
+	for _, o := range objects {
+		if seen[o.key] {
+			return errors.New("an object is defined twice")
+		}
+		seen[o.key] = true
+	}
+	return nil
+}

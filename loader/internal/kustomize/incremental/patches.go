@@ -1,0 +1,140 @@
+package incremental
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kdiff/kdiff/internal/lists"
+)
+
+func (c configured) patchText() string {
+	return cmp.Or(strings.TrimSpace(c.Patch), string(c.files[c.Path]))
+}
+
+// mergeStep is for patches that find their objects by name.
+func (c configured) mergeStep() (step, error) {
+	texts := []string{c.patchText(), c.Patches}
+	for _, entry := range c.Paths {
+		if text, isFile := c.files[string(entry)]; isFile {
+			entry = types.PatchStrategicMerge(text)
+		}
+		texts = append(texts, string(entry))
+	}
+	var names []string
+	for _, text := range lists.Filter(texts, func(text string) bool { return text != "" }) {
+		patches, err := parse([]byte(text))
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, lists.Map(patches, func(patch *object) string { return patch.ids[0].Name })...)
+	}
+	return &jointStep{configured: c, involves: func(o *object) bool { return slices.ContainsFunc(names, o.wasNamed) }}, nil
+}
+
+func (c configured) targetedStep(t resmap.Transformer) (step, error) {
+	selects, err := selectorOf(c.Target)
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(c.patchText())
+	if _, err := parse(text); err == nil || c.kind != anyPatch {
+		return &objectStep{selects: selects, change: through(t)}, nil
+	}
+	if text[0] != '[' {
+		if text, err = yaml.YAMLToJSON(text); err != nil {
+			return nil, err
+		}
+	}
+	operations, err := jsonpatch.DecodePatch(text)
+	if operations == nil {
+		return nil, errUnsupported
+	}
+	return &objectStep{selects: selects, change: func(r *resource.Resource) error { return patchAsJSON(r, operations) }}, err
+}
+
+// patchAsJSON spares the four passes through YAML text that kustomize makes for each object. Its notes on the object outlast the patch.
+func patchAsJSON(r *resource.Resource, operations jsonpatch.Patch) error {
+	r.StorePreviousId()
+	notes := kioutil.GetInternalAnnotations(&r.RNode)
+	text, err := toJSON(r)
+	if err == nil {
+		text, err = operations.Apply(text)
+	}
+	if err != nil {
+		return err
+	}
+	var fields map[string]any
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return err
+	}
+	node, err := toNode(fields)
+	if err != nil {
+		return err
+	}
+	r.SetYNode(node)
+	annotations := r.GetAnnotations()
+	maps.Copy(annotations, notes)
+	return r.SetAnnotations(annotations)
+}
+
+// selectorOf matches an object's first or current name and namespace, and its current kind, labels and annotations.
+func selectorOf(target *types.Selector) (func(*object) bool, error) {
+	patterns, err := types.NewSelectorRegex(target)
+	byLabel, labelErr := labels.Parse(target.LabelSelector)
+	byAnnotation, annotationErr := labels.Parse(target.AnnotationSelector)
+	isLiteral := target.Name != "" && regexp.QuoteMeta(target.Name) == target.Name
+	return func(o *object) bool {
+		first, now := &o.ids[0], &o.ids[len(o.ids)-1]
+		if isLiteral && first.Name != target.Name && now.Name != target.Name {
+			return false
+		}
+		return patterns.MatchGvk(now.Gvk) && (patterns.MatchName(first.Name) || patterns.MatchName(now.Name)) &&
+			(patterns.MatchNamespace(first.EffectiveNamespace()) || patterns.MatchNamespace(o.key.namespace)) &&
+			(byLabel.Empty() || byLabel.Matches(labels.Set(o.resource.GetLabels()))) &&
+			(byAnnotation.Empty() || byAnnotation.Matches(labels.Set(o.resource.GetAnnotations())))
+	}, cmp.Or(err, labelErr, annotationErr)
+}
+
+// replacementStep involves whatever has had the kind and the name of a source or a target.
+func (c configured) replacementStep() (step, error) {
+	var tests []func(resid.ResId) bool
+	for _, field := range c.Replacements {
+		all := []types.Replacement{field.Replacement}
+		if text := c.files[field.Path]; field.Path != "" && yaml.Unmarshal(text, &all[0]) != nil && yaml.Unmarshal(text, &all) != nil {
+			return nil, errUnsupported
+		}
+		for _, replacement := range all {
+			if source := replacement.Source; source != nil {
+				tests = append(tests, func(id resid.ResId) bool {
+					return id.IsSelected(&source.Gvk) && cmp.Or(source.Name, id.Name) == id.Name
+				})
+			}
+			for _, target := range replacement.Targets {
+				if target == nil || target.Select == nil {
+					return nil, errUnsupported
+				}
+				patterns, err := types.NewSelectorRegex(target.Select)
+				if err != nil {
+					return nil, err
+				}
+				tests = append(tests, func(id resid.ResId) bool { return patterns.MatchGvk(id.Gvk) && patterns.MatchName(id.Name) })
+			}
+		}
+	}
+	return &jointStep{configured: c, involves: func(o *object) bool {
+		return slices.ContainsFunc(tests, func(test func(resid.ResId) bool) bool { return slices.ContainsFunc(o.ids, test) })
+	}}, nil
+}

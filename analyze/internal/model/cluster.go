@@ -37,15 +37,6 @@ func (c *Comparison) sortOthers() map[string][]string {
 	return names
 }
 
-// IsIdle reports whether its targets are new, and no controller applies them in a repository where controllers apply others.
-func (c *Cluster) IsIdle() bool {
-	if c.Name != "" || c.Comparison.rest == nil || slices.ContainsFunc(c.Targets, func(t *Target) bool { return len(t.Old) > 0 || t.Definition != nil }) {
-		return false
-	}
-	isDelivered := func(t manifest.Target) bool { return t.Cluster != "" }
-	return slices.ContainsFunc(c.Comparison.Targets, func(t *Target) bool { return isDelivered(t.Target) }) || slices.ContainsFunc(c.Comparison.rest.Outline(), isDelivered)
-}
-
 // Search returns the unchanged targets that may hold what any query asks for. The answer does not depend on earlier searches.
 func (c *Cluster) Search(queries ...manifest.Query) []*Target {
 	if c.Comparison.rest == nil || len(queries) == 0 {

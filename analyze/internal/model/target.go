@@ -157,3 +157,13 @@ func (t *Target) Successor(gvk schema.GroupVersionKind) string {
 	}
 	return best
 }
+
+// IsIdle reports whether it is new, and no controller applies it in a repository where controllers apply others.
+func (t *Target) IsIdle() bool {
+	c := t.Comparison
+	if len(t.Old) > 0 || t.Definition != nil || c.rest == nil {
+		return false
+	}
+	return slices.ContainsFunc(c.Targets, func(other *Target) bool { return other.Definition != nil && other.Holder == "" }) ||
+		slices.ContainsFunc(c.rest.Outline(), func(other manifest.Target) bool { return other.Cluster != "" })
+}

@@ -30,7 +30,7 @@ func checkWidened(p *Pass) {
 	for _, group := range byCause(p.Access().Gains) {
 		f, who, what := aboutShifts(group)
 		doubt := group[0].Doubt
-		if doubt.Unless == "" && p.Cluster.IsIdle() {
+		if doubt.Unless == "" && group[0].Cause.Edit.Target.IsIdle() {
 			doubt.Unless = "this new folder stays as it is, with no Flux or Argo CD object to apply it"
 		}
 		p.Report(f.saying("%s will be able to %s", who, what).

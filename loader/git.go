@@ -3,6 +3,7 @@ package loader
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -10,7 +11,9 @@ import (
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/crash"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/internal/discover"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/git"
@@ -40,10 +43,18 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	if err != nil {
 		return nil, err
 	}
+	closedSubmodules := git.EnterSubmodules(before, after)
 	oldTree, newTree := &files.Tree{Store: before, Root: repository.Root}, &files.Tree{Store: after, Root: repository.Root}
 	scope, err := revisions.scope(oldTree, newTree)
+	for i, name := range scope {
+		was, now, hasTurned := turnOf(oldTree, newTree, name)
+		// Whoever applies a link has applied what it led to before.
+		if scope[i] = now; hasTurned {
+			before.Graft(was, now)
+		}
+	}
 	changed := git.Changes(before, after)
-	if err != nil || len(changed) == 0 {
+	if err != nil || len(changed) == 0 || discover.OnlyProse(oldTree, newTree, changed) {
 		return &manifest.Change{}, err
 	}
 	settings := l.settings(newTree)
@@ -53,11 +64,31 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	}
 	settings.HelmValues = l.valuesInRepository
 	targets, rest := discover.Compare(ctx, oldTree, newTree, settings)
-	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, targets, rest)
+	for _, side := range []*git.Snapshot{before, after} {
+		if lacking := lists.Filter(side.Lacking(), settings.Changed); slices.ContainsFunc(lacking, settings.InScope) {
+			return nil, fmt.Errorf("this partial clone lacks a version of %s, and kdiff does not fetch; run %s", lacking[0], side.FetchCommand())
+		}
+	}
+	unseen := unseenParts{Settings: settings, targets: targets}
+	unseen.addSubmodules(closedSubmodules)
+	unseen.addLinks(oldTree, newTree, changed, revisions.flags())
+	unseen.addLacking(after)
+	return l.finish(render.Pairing{Counterpart: path.Clean, Forgiving: true}, unseen.allTargets(), rest)
+}
+
+func (r Revisions) flags() []string {
+	all := []string{phrase.When(r.Staged, "--staged"), phrase.When(r.Base != "", "--base="+r.Base), phrase.When(r.Head != "", "--head="+r.Head)}
+	return lists.Filter(all, func(flag string) bool { return flag != "" })
 }
 
 func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Snapshot, err error) {
 	var head string
+	if repository.IsBare {
+		if r.Base == "" || r.Staged {
+			return nil, nil, errors.New("a bare repository has no working tree and no index; name two revisions, as in kdiff --base HEAD^ --head HEAD")
+		}
+		r.Head = cmp.Or(r.Head, "HEAD")
+	}
 	readNew := repository.WorkingTree
 	if r.Head != "" {
 		if head, err = repository.Commit(r.Head); err != nil {
@@ -94,7 +125,8 @@ func (r Revisions) scope(before, after *files.Tree) ([]string, error) {
 		if !filepath.IsAbs(written) {
 			absolute = filepath.Join(dir, written)
 		}
-		if resolved, err := files.RealPath(absolute); err == nil {
+		// A link of the repository's own is followed on each side, and not on disk.
+		if resolved, err := files.RealPath(absolute); err == nil && !isBelowListed(before, after, after.Relative(absolute)) {
 			absolute = resolved
 		}
 		name := after.Relative(absolute)
@@ -110,4 +142,13 @@ func (r Revisions) scope(before, after *files.Tree) ([]string, error) {
 		scope = append(scope, name)
 	}
 	return scope, nil
+}
+
+func isBelowListed(before, after *files.Tree, name string) bool {
+	for ; name != "."; name = files.Parent(name) {
+		if before.Lists(name) && after.Lists(name) {
+			return true
+		}
+	}
+	return false
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,8 +14,10 @@ import (
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/repository"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/phrase"
+	"github.com/kdiff/kdiff/internal/yamlerror"
 	"github.com/kdiff/kdiff/loader"
 	"github.com/kdiff/kdiff/loader/manifest"
 	"github.com/kdiff/kdiff/report"
@@ -58,6 +61,11 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 			return err
 		}
 		s.configFile, s.config.Dir = name, resolved(s.config.Dir)
+	} else if text := repository.FromBare(ctx, cmp.Or(s.revisions.Head, "HEAD"), config.FileName); text != nil {
+		if s.config, err = config.Parse(text); err != nil {
+			return errors.New(yamlerror.Reword(config.FileName, err))
+		}
+		s.config.Dir = s.workingDir
 	}
 	s.prepareLoading()
 	if err := s.loadCRDs(ctx); err != nil {

@@ -49,7 +49,22 @@ type application struct {
 
 const resourcesFinalizer = "resources-finalizer.argocd.argoproj.io"
 
+// decodedApplication is the part of an application that only its text decides.
+type decodedApplication struct {
+	object *manifest.Object
+	spec   applicationSpec
+	unread []strict.Unread
+}
+
 func readApplication(object *manifest.Object, in Installation, standIn *unit.Cluster) *application {
+	return decodeApplication(object).in(in, standIn)
+}
+
+func (d decodedApplication) in(in Installation, standIn *unit.Cluster) *application {
+	return &application{spec: d.spec, object: d.object, unread: strict.Omissions(d.object, d.unread), Installation: in, standIn: standIn}
+}
+
+func decodeApplication(object *manifest.Object) decodedApplication {
 	spec, unread := strict.Decode[applicationSpec](kube.Peek(object), tree.Path("spec"))
 	for i := range spec.Sources {
 		spec.Sources[i].at = tree.Path("spec", "sources").Item(i)
@@ -58,7 +73,7 @@ func readApplication(object *manifest.Object, in Installation, standIn *unit.Clu
 		spec.Source.at = tree.Path("spec", "source")
 		spec.Sources = []source{*spec.Source}
 	}
-	return &application{spec: spec, object: object, unread: strict.Omissions(object, unread), Installation: in, standIn: standIn}
+	return decodedApplication{object, spec, unread}
 }
 
 func (app *application) definition() *unit.Definition {

@@ -24,6 +24,7 @@ func MayHoldDefinitions(text []byte) bool {
 // Installation is what an Argo CD has beside the object at hand.
 type Installation struct {
 	Context context.Context
+	Cache   *Cache
 	Builder *unit.Builder
 	Finder  unit.Finder
 	// Clusters gives those that are registered with it, as far as they are in sight.

@@ -116,7 +116,7 @@ var metadataUse = document.Pattern(`metadata\.(labels|annotations)(?:\.([\w./-]+
 // withMetadata gives a stand-in the labels that the selector asks for, and a value for all others that the set reads.
 func (e *expansion) withMetadata(c unit.Cluster, selector metav1.LabelSelector) unit.Cluster {
 	c.Labels, c.Annotations = map[string]string{}, map[string]string{}
-	for _, use := range metadataUse().FindAllStringSubmatch(tree.JSON(kube.Peek(e.set)), -1) {
+	for _, use := range e.metadataUses() {
 		map[string]map[string]string{"labels": c.Labels, "annotations": c.Annotations}[use[1]][use[2]+use[3]] = c.Name
 	}
 	maps.Copy(c.Labels, selector.MatchLabels)

@@ -53,12 +53,14 @@ type row struct {
 }
 
 type valueSource struct {
-	value  tree.Value
+	value tree.Value
+	// locate is nil for a value that stands in the set, at a path.
 	locate render.Locator
+	at     manifest.Path
 }
 
 func (e *expansion) sourceAt(at manifest.Path) valueSource {
-	return valueSource{tree.Lookup(kube.Peek(e.set), at), render.Below(e.set, at)}
+	return valueSource{value: tree.Lookup(kube.Peek(e.set), at), at: at}
 }
 
 // over returns the parameters of both rows, with r's winning.
@@ -71,9 +73,7 @@ func (e *expansion) generate(written tree.Value, at manifest.Path, named []unit.
 	g, unread := strict.Decode[generator](written, nil)
 	for _, field := range unread {
 		field.Path = slices.Concat(at, field.Path)
-		if !slices.ContainsFunc(e.unread, func(known strict.Unread) bool { return known.Path.String() == field.Path.String() }) {
-			e.unread = append(e.unread, field)
-		}
+		e.leaveUnread(field)
 	}
 	switch {
 	case g.List != nil:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
@@ -42,6 +43,8 @@ type expansion struct {
 	unread    []strict.Unread
 	// inputs are the files that generators read.
 	inputs []string
+	// metadataUses gives the labels and annotations of clusters that the set reads.
+	metadataUses func() [][]string
 }
 
 // unseenError is a generator that kdiff cannot run.
@@ -55,6 +58,7 @@ func (e unseenError) Error() string { return e.reason }
 // expand also gives a definition for the set itself, if some of it cannot be expanded.
 func expand(set *manifest.Object, in Installation) (definitions []*unit.Definition) {
 	e := &expansion{Installation: in, set: set}
+	e.metadataUses = sync.OnceValue(func() [][]string { return metadataUse().FindAllStringSubmatch(tree.JSON(kube.Peek(set)), -1) })
 	e.spec, e.unread = strict.Decode[setSpec](kube.Peek(set), tree.Path("spec"))
 	if e.spec.GoTemplate {
 		var err error
@@ -142,87 +146,6 @@ func (e *expansion) omitted(at manifest.Path, unseen unseenError) render.Result 
 		Reason: unseen.reason, Fix: "run argocd appset generate for both revisions, and give kdiff the two outputs",
 		Missing: unseen.missing, Kind: manifest.NoSource, Location: e.set.Source.Locate(at),
 	})
-}
-
-// applications runs one of the set's own generators, whose template wins over the set's.
-func (e *expansion) applications(written tree.Value, at manifest.Path) (apps []*application, err error) {
-	rows, err := e.generate(written, at, nil)
-	if err != nil {
-		return nil, err
-	}
-	template := e.spec.Template
-	for kind := range tree.Map(written) {
-		if own := tree.Map(written, kind, "template"); own != nil {
-			template = tree.Map(mergePatch(template, withoutEmpty(own)))
-		}
-	}
-	for _, r := range rows {
-		fields, err := e.applicationFields(template, r)
-		if err != nil {
-			return nil, err
-		}
-		object := render.FromFields(fields, func(at manifest.Path) manifest.Location { return e.locate(template, fields, r, at) })
-		apps = append(apps, readApplication(object, e.Installation, r.standIn))
-	}
-	return apps, nil
-}
-
-// withoutEmpty drops the blanks that the CRD makes a generator's template spell out.
-func withoutEmpty(fields manifest.Fields) manifest.Fields {
-	kept := manifest.Fields{}
-	for key, value := range fields {
-		if below := tree.Map(value); below != nil {
-			value = withoutEmpty(below)
-		}
-		if !slices.Contains([]string{`""`, "{}", "[]", "null"}, tree.JSON(value)) {
-			kept[key] = value
-		}
-	}
-	return kept
-}
-
-func (e *expansion) applicationFields(template manifest.Fields, r row) (manifest.Fields, error) {
-	filled, err := e.fillIn(template, r.parameters)
-	if err != nil {
-		return nil, err
-	}
-	if e.spec.TemplatePatch != "" {
-		text, err := e.fill(e.spec.TemplatePatch, r.parameters)
-		if err != nil {
-			return nil, err
-		}
-		project := tree.Get(filled, "spec", "project")
-		for _, d := range document.Split("", []byte(text)).Documents {
-			patch, fault := d.Value()
-			if fault != nil || patch != nil && tree.Map(patch) == nil {
-				return nil, errors.New("its templatePatch does not give a map in YAML")
-			} else if patch != nil {
-				filled = tree.With(tree.Map(mergePatch(filled, patch)), tree.Path("spec", "project"), project)
-			}
-		}
-	}
-	fields := tree.With(tree.Map(filled), tree.Path("metadata", "namespace"), e.set.Namespace)
-	fields["apiVersion"], fields["kind"] = e.set.APIVersion, kube.ArgoApplication.Kind
-	if !e.spec.SyncPolicy.PreserveResourcesOnDeletion && len(tree.List(fields, "metadata", "finalizers")) == 0 {
-		fields = tree.With(fields, tree.Path("metadata", "finalizers"), []tree.Value{resourcesFinalizer})
-	}
-	return fields, nil
-}
-
-// locate gives the generator's line for a value that is all one parameter, and else the template's.
-func (e *expansion) locate(template, fields manifest.Fields, r row, at manifest.Path) manifest.Location {
-	written, isWritten := tree.At(template, at)
-	if value := tree.String(tree.Lookup(fields, at)); value != "" && value != tree.String(written) {
-		for _, from := range r.sources {
-			if found, isFound := document.Search(from.value, func(text string) bool { return text == value }); isFound {
-				return from.locate(found)
-			}
-		}
-	}
-	if !isWritten && e.spec.TemplatePatch != "" && tree.Has(fields, at) {
-		return e.set.Source.Locate(tree.Path("spec", "templatePatch"))
-	}
-	return e.set.Source.Locate(append(tree.Path("spec", "template"), at...))
 }
 
 // Policy is what an ApplicationSet may do to the Applications that it has made.

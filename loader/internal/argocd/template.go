@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,8 +11,6 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kdiff/kdiff/internal/lists"
-	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -79,10 +76,19 @@ func (e *expansion) shaped(parameters manifest.Fields) manifest.Fields {
 func flattened(parameters manifest.Fields) manifest.Fields {
 	flat := manifest.Fields{}
 	tree.Walk(parameters, func(at manifest.Path, value tree.Value) {
-		keys := lists.Map(at, func(step manifest.Step) string {
-			return cmp.Or(phrase.When(step.IsItem, strconv.Itoa(step.Index)), step.Field)
-		})
-		flat[strings.Join(keys, ".")] = fmt.Sprint(value)
+		var key strings.Builder
+		for i, step := range at {
+			if i > 0 {
+				key.WriteByte('.')
+			}
+			if key.WriteString(step.Field); step.IsItem {
+				key.WriteString(strconv.Itoa(step.Index))
+			}
+		}
+		if _, isText := value.(string); !isText {
+			value = fmt.Sprint(value)
+		}
+		flat[key.String()] = value
 	})
 	return flat
 }

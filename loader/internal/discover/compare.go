@@ -4,9 +4,11 @@ package discover
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/flux"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -63,6 +65,11 @@ type Target struct {
 	pair pair
 }
 
+// Reads reports whether either side takes in a file at or below a path.
+func (t Target) Reads(dir string) bool {
+	return slices.ContainsFunc(t.pair.inputs(), func(name string) bool { return files.Within(name, dir) || strings.HasPrefix(name, dir+"@") })
+}
+
 type comparison struct {
 	Settings
 	ctx           context.Context
@@ -76,6 +83,7 @@ type comparison struct {
 	// results lets the sides share the render of a unit that is the same on both.
 	results parallel.Memo[resultKey, render.Result]
 	apis    parallel.Memo[apiKey, []string]
+	sets    argocd.Cache
 }
 
 func newComparison(ctx context.Context, before, after *files.Tree, settings Settings) *comparison {

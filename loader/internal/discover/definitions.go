@@ -42,13 +42,14 @@ func (s *side) readWrittenDefinitions() (written []*candidate) {
 	s.definitionFiles, s.seen, s.broken, s.read = fileSet{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	s.sets = map[string]heldSet{}
 	f := s.finderFor(&candidate{root: "."})
-	for _, name := range s.yamlFiles {
-		if text := s.textOf(name); kustomize.IsKustomization(name) || !flux.MayHoldDefinitions(text) && !argocd.MayHoldDefinitions(text) {
-			continue
-		}
-		s.definitionFiles[name] = true
-		for _, definition := range f.definitionsIn(render.Found(s.Tree, name).Objects) {
-			written = append(written, &candidate{key: name, definition: definition})
+	names := lists.Filter(s.yamlFiles, func(name string) bool {
+		text := s.textOf(name)
+		return !kustomize.IsKustomization(name) && (flux.MayHoldDefinitions(text) || argocd.MayHoldDefinitions(text))
+	})
+	for i, definitions := range parallel.Map(names, func(name string) []*unit.Definition { return f.definitionsIn(render.Found(s.Tree, name).Objects) }) {
+		s.definitionFiles[names[i]] = true
+		for _, definition := range definitions {
+			written = append(written, &candidate{key: names[i], definition: definition})
 		}
 	}
 	return written

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/document"
@@ -205,13 +206,12 @@ func (f *finder) argoClusters() []unit.Cluster {
 }
 
 // definitionsIn reads Kustomizations, Applications and whatever makes them.
-func (f *finder) definitionsIn(objects []*manifest.Object, standIns ...unit.Cluster) (definitions []*unit.Definition) {
-	argo := argocd.Installation{Context: f.comparison.ctx, Builder: f.Builder, Finder: f, Clusters: sync.OnceValue(f.argoClusters), StandIns: standIns}
-	for _, object := range objects {
+func (f *finder) definitionsIn(objects []*manifest.Object, standIns ...unit.Cluster) []*unit.Definition {
+	argo := argocd.Installation{Context: f.comparison.ctx, Cache: &f.comparison.sets, Builder: f.Builder, Finder: f, Clusters: sync.OnceValue(f.argoClusters), StandIns: standIns}
+	return slices.Concat(parallel.Map(objects, func(object *manifest.Object) []*unit.Definition {
 		if definition := flux.Read(object, f, f.comparison.Flux); definition != nil {
-			definitions = append(definitions, definition)
+			return []*unit.Definition{definition}
 		}
-		definitions = append(definitions, argocd.Read(object, argo)...)
-	}
-	return definitions
+		return argocd.Read(object, argo)
+	})...)
 }

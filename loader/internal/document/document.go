@@ -36,8 +36,10 @@ type Document struct {
 	// maySurprise says that Surprises has something to look for.
 	maySurprise bool
 
-	indexOnce sync.Once
-	positions *positions
+	indexOnce    sync.Once
+	surpriseOnce sync.Once
+	surprises    []manifest.Gap
+	positions    *positions
 }
 
 // Fault is a document that is not a Kubernetes object.
@@ -169,6 +171,7 @@ func (f *File) identify() (objects []*Document, faults []Fault) {
 			}
 			if last := len(faults) - 1; last == maxFaults {
 				faults[last].Message, faults[last].Text = tooFaulty, nil
+				faults[last].Foreign = faults[last].Foreign && !bytes.Contains(f.Text[d.offset:], []byte("apiVersion"))
 				return objects, faults
 			}
 		}

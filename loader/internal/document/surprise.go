@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	yamlnode "go.yaml.in/yaml/v3"
@@ -15,6 +16,11 @@ func (d *Document) Surprises() []manifest.Gap {
 	if d.list != nil {
 		return d.list.Surprises()
 	}
+	d.surpriseOnce.Do(func() { d.surprises = d.findSurprises() })
+	return d.surprises
+}
+
+func (d *Document) findSurprises() []manifest.Gap {
 	if _, fault := d.Value(); fault != nil {
 		return nil
 	}
@@ -35,15 +41,14 @@ func (d *Document) Surprises() []manifest.Gap {
 		return gaps
 	}
 	isSecret := secret.IsKind(d.Kind) || secret.IsNamedIn(d.Text)
-	eachKey(d.indexed().root, func(parent *yamlnode.Node, i int) {
-		key := parent.Content[i]
-		name := fmt.Sprintf("the key %q", key.Value)
+	hidesLines := isSecret || d.Kind == "" || secretHint().Match(d.Text)
+	eachKey(d.indexed().root, func(key *yamlnode.Node, fate keyFate) {
+		name := func() string { return fmt.Sprintf("the key %q", key.Value) }
 		if isSecret {
-			name = "a key" // A slip in a Secret can turn a value into a key.
+			name = func() string { return "a key" } // A slip in a Secret can turn a value into a key.
 		}
-		if gap, found := surpriseAt(parent, i, name); found {
-			gap.Location = d.locateNode(key)
-			if isSecret || d.Kind == "" || secretHint().Match(d.Text) {
+		if gap, found := surpriseAt(key, fate, name); found {
+			if gap.Location = d.locateNode(key); hidesLines {
 				gap.Location.Excerpt = ""
 			}
 			gaps = append(gaps, gap)
@@ -52,46 +57,70 @@ func (d *Document) Surprises() []manifest.Gap {
 	return gaps
 }
 
-// eachKey visits the keys of every map, except very wide ones, where comparing them would be slow.
-func eachKey(node *yamlnode.Node, visit func(parent *yamlnode.Node, i int)) {
-	const widest = 20_000
-	for i, item := range node.Content {
-		if node.Kind == yamlnode.MappingNode && i%2 == 0 && len(node.Content) <= widest {
-			visit(node, i)
+// keyFate is what the later keys of its map do to a key.
+type keyFate int
+
+const (
+	stands keyFate = iota
+	repeated
+	mergedOver
+)
+
+// eachKey visits the keys of every map, in order.
+func eachKey(node *yamlnode.Node, visit func(*yamlnode.Node, keyFate)) {
+	if node.Kind != yamlnode.MappingNode {
+		for _, item := range node.Content {
+			eachKey(item, visit)
 		}
-		eachKey(item, visit)
+		return
+	}
+	fates, later := make([]keyFate, len(node.Content)/2), map[string]keyFate{}
+	for i := range slices.Backward(fates) {
+		if key := node.Content[2*i]; isMerge(key) {
+			markMerged(node.Content[2*i+1], later)
+		} else {
+			fates[i], later[key.Value] = later[key.Value], repeated
+		}
+	}
+	for i, fate := range fates {
+		if !isMerge(node.Content[2*i]) {
+			visit(node.Content[2*i], fate)
+		}
+		eachKey(node.Content[2*i], visit)
+		eachKey(node.Content[2*i+1], visit)
 	}
 }
 
-func surpriseAt(parent *yamlnode.Node, i int, name string) (manifest.Gap, bool) {
-	key := parent.Content[i]
-	if isMerge(key) {
-		return manifest.Gap{}, false
-	}
-	for later := i + 2; later < len(parent.Content); later += 2 {
-		if parent.Content[later].Value == key.Value {
-			return manifest.Gap{
-				Message: name + " is a duplicate; kubectl takes the last one and drops this one, so it is not applied",
-				Fix:     "keep one of the two keys",
-			}, true
-		}
-		if !isMerge(parent.Content[later]) {
-			continue
-		}
-		for _, source := range merged(parent.Content[later+1]) {
-			if _, value := child(source, manifest.Step{Field: key.Value}); value != nil {
-				return manifest.Gap{
-					Message: "kubectl lets a merge key (<<) override " + name + " above it, so this value is not applied",
-					Fix:     "move << to the top of the map",
-				}, true
+func markMerged(value *yamlnode.Node, fates map[string]keyFate) {
+	for _, source := range merged(value) {
+		for pair := range slices.Chunk(resolved(source).Content, 2) {
+			if isMerge(pair[0]) {
+				markMerged(pair[len(pair)-1], fates)
+			} else {
+				fates[resolved(pair[0]).Value] = mergedOver
 			}
 		}
 	}
+}
+
+func surpriseAt(key *yamlnode.Node, fate keyFate, name func() string) (manifest.Gap, bool) {
+	switch fate {
+	case repeated:
+		return manifest.Gap{
+			Message: name() + " is a duplicate; kubectl takes the last one and drops this one, so it is not applied",
+			Fix:     "keep one of the two keys",
+		}, true
+	case mergedOver:
+		return manifest.Gap{
+			Message: "kubectl lets a merge key (<<) override " + name() + " above it, so this value is not applied",
+			Fix:     "move << to the top of the map",
+		}, true
+	}
 	word := strings.ToLower(key.Value)
-	isSpeltPlainly := key.Value == word || key.Value == strings.ToUpper(word) || strings.HasSuffix(key.Value, word[1:])
+	isSpeltPlainly := key.Value == word || key.Value == strings.ToUpper(word) || strings.HasSuffix(key.Value, word[min(1, len(word)):])
 	if key.Style == 0 && isKeyword(word) && isSpeltPlainly && key.Tag == "!!str" {
 		return manifest.Gap{
-			Message: "kubectl reads " + name + " as a boolean, so it is applied as \"true\" or \"false\"",
+			Message: "kubectl reads " + name() + " as a boolean, so it is applied as \"true\" or \"false\"",
 			Fix:     "put the key in quotes",
 		}, true
 	}

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"os/exec"
@@ -9,21 +10,26 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/files"
 )
 
-var errMissingObject = errors.New("git lacks the content of a file in one of the revisions, and kdiff does not fetch; " +
-	"in a partial clone, run git diff on the two revisions first, or clone without --filter")
+var (
+	errLacking = errors.New("this partial clone lacks its content")
+	errBroken  = errors.New("git cat-file stopped before it gave every file; git fsck may say why")
+)
 
 // blobs reads each object once, through one git process that starts when it is needed, and again after close.
 type blobs struct {
-	command func() *exec.Cmd
+	repository *Repository
 
 	mutex   sync.RWMutex
 	known   map[string]blob
 	process *exec.Cmd
 	ask     io.WriteCloser
 	answers *bufio.Reader
+	// present has every object of a partial clone, once git has stopped at one that is not there.
+	present map[string]bool
 	// err ends all further reading.
 	err error
 }
@@ -54,29 +60,56 @@ func (b *blobs) fetch(ids []string) {
 	var wanted []string
 	for _, id := range ids {
 		if _, isKnown := b.known[id]; !isKnown {
-			b.known[id] = blob{err: errMissingObject}
+			b.known[id] = blob{err: errLacking}
 			wanted = append(wanted, id)
 		}
+	}
+	if left := b.request(wanted); len(left) > 0 && b.present == nil && b.err == nil {
+		b.stop()
+		all, _ := b.repository.output("cat-file", "--batch-check=%(objectname)", "--batch-all-objects", "--unordered") //nolint:errcheck // Every file then counts as lacking.
+		b.present = map[string]bool{}
+		for id := range strings.FieldsSeq(all) {
+			b.present[id] = true
+		}
+		if len(b.request(left)) > 0 {
+			b.err = errBroken
+		}
+	} else if len(left) > 0 {
+		b.err = cmp.Or(b.err, errBroken)
+	}
+}
+
+// request returns the objects that git gave no answer for.
+func (b *blobs) request(wanted []string) (left []string) {
+	if b.present != nil {
+		wanted = lists.Filter(wanted, func(id string) bool { return b.present[id] })
 	}
 	if b.process == nil && b.err == nil && len(wanted) > 0 {
 		b.err = b.start()
 	}
 	if b.err != nil || len(wanted) == 0 {
-		return
+		return wanted
 	}
 	go io.WriteString(b.ask, strings.Join(wanted, "\n")+"\n") //nolint:errcheck // A failed write shows as a missing answer.
-	for _, id := range wanted {
+	for i, id := range wanted {
 		found, ok := b.next()
 		if !ok {
-			b.err = errMissingObject
-			return
+			return wanted[i:]
 		}
 		b.known[id] = found
 	}
+	return nil
+}
+
+// lacks reports whether an object was asked for, and is not in the clone.
+func (b *blobs) lacks(id string) bool {
+	b.mutex.RLock()
+	defer b.mutex.RUnlock()
+	return b.present != nil && errors.Is(b.known[id].err, errLacking)
 }
 
 func (b *blobs) start() (err error) {
-	process := b.command()
+	process := b.repository.command("cat-file", "--batch")
 	if b.ask, err = process.StdinPipe(); err != nil {
 		return err
 	}
@@ -113,10 +146,14 @@ func (b *blobs) next() (blob, bool) {
 func (b *blobs) close() error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	b.stop()
+	return b.err
+}
+
+func (b *blobs) stop() {
 	if b.process != nil {
 		_ = b.process.Process.Kill() //nolint:errcheck // It may have ended already, or be blocked on answers that nobody will read.
 		_ = b.process.Wait()         //nolint:errcheck // It was killed, so it always fails.
 		b.process = nil
 	}
-	return b.err
 }

@@ -22,6 +22,8 @@ const (
 type entry struct {
 	kind entryKind
 	id   string
+	// home is the repository, or the submodule, that has the file.
+	home *Repository
 }
 
 func kindOf(mode string) entryKind {
@@ -37,37 +39,40 @@ func kindOf(mode string) entryKind {
 // Revision returns the files of a commit. The empty id has none.
 func (r *Repository) Revision(id string) (*Snapshot, error) {
 	if id == "" {
-		return r.snapshot(nil), nil
+		return r.snapshot(map[string]entry{}, nil), nil
 	}
 	records, err := r.records("ls-tree", "-r", "-z", "--full-tree", id)
 	entries := make(map[string]entry, len(records))
-	for _, record := range records {
+	for i, record := range records {
 		header, name, _ := strings.Cut(record, "\t")
 		mode, _, _ := strings.Cut(header, " ")
-		entries[name] = entry{kindOf(mode), header[strings.LastIndexByte(header, ' ')+1:]}
+		entries[name], records[i] = entry{kindOf(mode), header[strings.LastIndexByte(header, ' ')+1:], r}, name
 	}
-	return r.snapshot(entries), err
+	s := r.snapshot(entries, records)
+	s.revision = id
+	return s, err
 }
 
 // Index returns the files that are staged. A file in conflict is read from disk.
 func (r *Repository) Index() (*Snapshot, error) {
-	entries, err := r.staged()
-	return r.snapshot(entries), err
+	entries, names, err := r.staged()
+	return r.snapshot(entries, names), err
 }
 
-func (r *Repository) staged() (map[string]entry, error) {
+func (r *Repository) staged() (map[string]entry, []string, error) {
 	records, err := r.records("ls-files", "--stage", "-z")
 	entries := make(map[string]entry, len(records))
-	for _, record := range records {
+	for i, record := range records {
 		header, name, _ := strings.Cut(record, "\t")
 		mode, rest, _ := strings.Cut(header, " ")
+		records[i] = name
 		if id, stage, _ := strings.Cut(rest, " "); stage == "0" {
-			entries[name] = entry{kindOf(mode), id}
+			entries[name] = entry{kindOf(mode), id, r}
 		} else {
 			r.takeFromDisk(entries, name)
 		}
 	}
-	return entries, err
+	return entries, records, err
 }
 
 // WorkingTree returns the files on disk, less those that git ignores.
@@ -79,14 +84,16 @@ func (r *Repository) WorkingTree() (*Snapshot, error) {
 		dirty, err = r.records("ls-files", "--modified", "--others", "--exclude-standard", "-z")
 		failure <- err
 	}()
-	entries, err := r.staged()
+	entries, names, err := r.staged()
 	if err := errors.Join(err, <-failure); err != nil {
 		return nil, err
 	}
 	for _, name := range dirty {
 		r.takeFromDisk(entries, name)
 	}
-	return r.snapshot(entries), nil
+	s := r.snapshot(entries, append(names, dirty...))
+	s.isWorkingTree = true
+	return s, nil
 }
 
 func (r *Repository) takeFromDisk(entries map[string]entry, name string) {
@@ -95,12 +102,12 @@ func (r *Repository) takeFromDisk(entries map[string]entry, name string) {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		delete(entries, name)
 	case err == nil && info.IsDir() && entries[name].kind == submodule:
-		entries[name] = entry{kind: submodule}
+		entries[name] = entry{kind: submodule, home: r}
 	case err == nil && info.IsDir():
 		delete(entries, name)
 	case err == nil && info.Mode()&fs.ModeSymlink != 0:
-		entries[name] = entry{kind: symbolicLink}
+		entries[name] = entry{kind: symbolicLink, home: r}
 	default:
-		entries[name] = entry{kind: regularFile}
+		entries[name] = entry{kind: regularFile, home: r}
 	}
 }

@@ -4,32 +4,61 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/files"
 )
 
 // Repository is an open repository. Close it when no snapshot will be read any more.
 type Repository struct {
-	// Root is the top of the working tree, without links.
-	Root string
+	// Root is the top of the working tree, or the folder of a bare repository. It has no links.
+	Root   string
+	IsBare bool
 
-	ctx     context.Context
-	blobs   blobs
-	ignored parallel.Memo[string, []string]
+	ctx         context.Context
+	isSubmodule bool
+	// gitDir is set for a submodule that is not checked out.
+	gitDir     string
+	submodules []*Repository
+	blobs      blobs
+	ignored    parallel.Memo[string, []string]
+	commonDir  func() string
+	normalised func() map[string]bool
+}
+
+func newRepository(ctx context.Context, root string) *Repository {
+	r := &Repository{Root: root, ctx: ctx}
+	r.blobs.repository, r.normalised = r, sync.OnceValue(r.findNormalised)
+	r.commonDir = sync.OnceValue(func() string {
+		dir, _ := r.line("rev-parse", "--git-common-dir") //nolint:errcheck // Nothing is then found in it, which is reported.
+		if filepath.IsAbs(dir) {
+			return dir
+		}
+		return filepath.Join(r.Root, dir)
+	})
+	return r
 }
 
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (*Repository, error) {
-	r := &Repository{Root: dir, ctx: ctx}
-	r.blobs.command = func() *exec.Cmd { return r.command("cat-file", "--batch") }
+	r := newRepository(ctx, dir)
 	top, err := r.line("rev-parse", "--show-toplevel")
+	if err != nil {
+		if answer, bareErr := r.line("rev-parse", "--is-bare-repository", "--absolute-git-dir"); bareErr == nil && strings.HasPrefix(answer, "true\n") {
+			r.IsBare, top, err = true, strings.TrimPrefix(answer, "true\n"), nil
+		}
+	}
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("git is not on PATH; install it, or compare two paths with kdiff OLD NEW")
@@ -43,13 +72,25 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 }
 
 // Close stops git, and returns the error that kept some file from being read, if any did.
-func (r *Repository) Close() error { return r.blobs.close() }
+func (r *Repository) Close() error {
+	return cmp.Or(append(lists.Map(r.submodules, (*Repository).Close), r.blobs.close())...)
+}
 
 func (r *Repository) command(arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(r.ctx, "git", arguments...)
 	command.Dir = r.Root
 	// A partial clone would fetch what it lacks. Older versions of git heed only the list of protocols.
 	command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C")
+	if r.isSubmodule {
+		// A hook is told where the outer repository is.
+		command.Env = slices.DeleteFunc(command.Env, func(variable string) bool {
+			name, _, _ := strings.Cut(variable, "=")
+			return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+		})
+	}
+	if r.gitDir != "" {
+		command.Env = append(command.Env, "GIT_DIR="+r.gitDir, "GIT_WORK_TREE="+r.Root)
+	}
 	return command
 }
 

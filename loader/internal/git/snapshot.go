@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/files"
 )
 
@@ -21,17 +22,58 @@ type Snapshot struct {
 	entries    map[string]entry
 	names      []string
 	folders    map[string]bool
+	submodules []string
+	// revision is empty for the index and the working tree.
+	revision      string
+	isWorkingTree bool
 }
 
-func (r *Repository) snapshot(entries map[string]entry) *Snapshot {
-	s := &Snapshot{repository: r, disk: files.Disk(r.Root), entries: entries, folders: map[string]bool{".": true}}
-	s.names = slices.Sorted(maps.Keys(entries))
-	for _, name := range s.names {
+func (r *Repository) snapshot(entries map[string]entry, names []string) *Snapshot {
+	s := &Snapshot{repository: r, disk: files.Disk(r.Root), entries: entries}
+	s.index(names)
+	return s
+}
+
+// index takes all the names of the entries, and perhaps more. Git gives them sorted, which makes this quick.
+func (s *Snapshot) index(names []string) {
+	slices.Sort(names)
+	s.names, s.folders, s.submodules = make([]string, 0, len(names)), map[string]bool{".": true}, nil
+	for _, name := range slices.Compact(names) {
+		kind := s.entries[name].kind
+		if kind == 0 {
+			continue
+		}
+		if s.names = append(s.names, name); kind == submodule {
+			s.submodules = append(s.submodules, name)
+		}
 		for dir := files.Parent(name); !s.folders[dir]; dir = files.Parent(dir) {
 			s.folders[dir] = true
 		}
 	}
-	return s
+}
+
+// Graft gives one folder the files of another, in place of its own.
+func (s *Snapshot) Graft(from, to string) {
+	copies := map[string]entry{}
+	for _, name := range s.List(from) {
+		copies[path.Join(to, files.Relative(from, name))] = s.entries[name]
+	}
+	for _, name := range s.List(to) {
+		delete(s.entries, name)
+	}
+	maps.Copy(s.entries, copies)
+	s.index(slices.Collect(maps.Keys(s.entries)))
+}
+
+// Lacking returns the files that have been asked for, and whose content a partial clone does not have.
+func (s *Snapshot) Lacking() []string {
+	return lists.Filter(s.names, func(name string) bool { return s.entries[name].home.blobs.lacks(s.entries[name].id) })
+}
+
+// FetchCommand has git get all that a partial clone lacks of the snapshot, in one request.
+func (s *Snapshot) FetchCommand() string {
+	nothing, _ := s.repository.line("hash-object", "-t", "tree", os.DevNull) //nolint:errcheck // It reads and writes nothing.
+	return "git diff --shortstat " + nothing + " " + cmp.Or(s.revision, "HEAD")
 }
 
 // Changes returns the names whose content may differ between two snapshots.
@@ -58,10 +100,20 @@ func (s *Snapshot) Read(name string) ([]byte, error) {
 		return nil, err
 	case isDir:
 		return nil, errors.New("is a folder")
-	case s.entries[target].id == "":
+	case !s.Lists(target):
 		return s.disk.Read(target)
 	}
-	return s.repository.blobs.read(s.entries[target].id)
+	var data []byte
+	found := s.entries[target]
+	if found.id != "" {
+		data, err = found.home.blobs.read(found.id)
+	} else if data, err = s.disk.Read(target); err == nil {
+		data = found.home.asStaged(files.Relative(found.home.Root, s.disk.Absolute(target)), data)
+	}
+	if err != nil || !isPointer(data) {
+		return data, err
+	}
+	return found.home.pastPointer(data, s.disk.Absolute(target))
 }
 
 // Resolve implements files.Store.
@@ -108,7 +160,7 @@ func (s *Snapshot) readLink(name string) (target string, err error) {
 		target, err = os.Readlink(s.disk.Absolute(name))
 	} else {
 		var data []byte
-		data, err = s.repository.blobs.read(id)
+		data, err = s.entries[name].home.blobs.read(id)
 		target = string(data)
 	}
 	if filepath.IsAbs(target) {
@@ -141,11 +193,13 @@ func (s *Snapshot) Ignored(name string) []string {
 
 // Prefetch implements files.Store.
 func (s *Snapshot) Prefetch(names []string) {
-	var ids []string
+	ids := map[*Repository][]string{}
 	for _, name := range names {
 		if found := s.entries[name]; found.id != "" && found.kind != submodule {
-			ids = append(ids, found.id)
+			ids[found.home] = append(ids[found.home], found.id)
 		}
 	}
-	s.repository.blobs.fetch(ids)
+	for home, own := range ids {
+		home.blobs.fetch(own)
+	}
 }

@@ -207,17 +207,20 @@ func (p Pairing) judgeFaults(target *manifest.Target, before, after *side) (prob
 // newSurprises returns the surprising forms that this change brings in.
 func newSurprises(before, after *side) []manifest.Gap {
 	var gaps []manifest.Gap
-	seen := map[manifest.Location]bool{}
+	type form struct{ message, line string }
+	// The items of a List share its surprises, so each List is looked at once.
+	isTold := map[*manifest.Gap]bool{}
 	for _, object := range after.differing {
-		for _, gap := range surprisesOf(object) {
-			isKnown := func(old manifest.Gap) bool {
-				return old.Message == gap.Message && old.Location.Excerpt == gap.Location.Excerpt
-			}
-			if !seen[gap.Location] && !slices.ContainsFunc(surprisesOf(before.inventory.Find(kube.IDOf(object))), isKnown) {
-				gaps = append(gaps, gap)
-			}
-			seen[gap.Location] = true
+		now := surprisesOf(object)
+		if len(now) == 0 || isTold[&now[0]] {
+			continue
 		}
+		known := map[form]bool{}
+		for _, gap := range surprisesOf(before.inventory.Find(kube.IDOf(object))) {
+			known[form{gap.Message, gap.Location.Excerpt}] = true
+		}
+		isTold[&now[0]] = true
+		gaps = append(gaps, lists.Filter(now, func(gap manifest.Gap) bool { return !known[form{gap.Message, gap.Location.Excerpt}] })...)
 	}
 	wasOverridden := map[string]bool{}
 	for _, object := range before.overridden {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/versions"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -54,5 +55,10 @@ func RevisionOf(repository, ref string) manifest.Remote {
 
 // Identity is equal for the addresses of one repository, whatever their protocol.
 func Identity(address string) string {
-	return strings.ToLower(location().ReplaceAllString(strings.TrimSpace(address), "$1/$2"))
+	return identities.Get(address, func() string {
+		return strings.ToLower(location().ReplaceAllString(strings.TrimSpace(address), "$1/$2"))
+	})
 }
+
+// identities is asked several times for each of thousands of Applications, which share a few addresses.
+var identities parallel.Memo[string, string]

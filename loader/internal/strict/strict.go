@@ -64,13 +64,13 @@ func (d *decoder) leave(path manifest.Path, value tree.Value, reason Reason) {
 }
 
 func (d *decoder) decode(path manifest.Path, value tree.Value, into reflect.Value) {
-	switch into.Interface().(type) {
-	case NoEffect:
-	case Harmless:
+	switch into.Type() {
+	case reflect.TypeFor[NoEffect]():
+	case reflect.TypeFor[Harmless]():
 		if !isEmpty(value) {
 			d.leave(path, value, PassedOver)
 		}
-	case NotModelled:
+	case reflect.TypeFor[NotModelled]():
 		if !isEmpty(value) {
 			d.leave(path, value, Unknown)
 		}
@@ -91,10 +91,14 @@ func (d *decoder) convert(path manifest.Path, value tree.Value, into reflect.Val
 	_, decodesItself := into.Addr().Interface().(json.Unmarshaler)
 	fields, isMap := value.(manifest.Fields)
 	items, isList := value.([]tree.Value)
+	text, isText := value.(string)
 	switch kind := into.Kind(); {
 	case decodesItself:
 	case kind == reflect.Interface:
 		into.Set(reflect.ValueOf(value))
+		return true
+	case kind == reflect.String && isText:
+		into.SetString(text)
 		return true
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))

@@ -65,6 +65,14 @@ func BothSides(ctx context.Context, root string, revisions loader.Revisions, nam
 	return at(base), now
 }
 
+// FromBare returns a file of a revision if the working directory is a bare repository, and else nil.
+func FromBare(ctx context.Context, revision, name string) []byte {
+	if _, err := os.Stat("HEAD"); err != nil || ask(ctx, "rev-parse", "--is-bare-repository") != "true" || commit(ctx, revision) == "" {
+		return nil
+	}
+	return []byte(ask(ctx, "cat-file", "blob", commit(ctx, revision)+":"+name))
+}
+
 // IsTracked reports whether git has a file in its index.
 func IsTracked(ctx context.Context, path string) bool {
 	return ask(ctx, "-C", filepath.Dir(path), "--literal-pathspecs", "ls-files", "--", filepath.Base(path)) != ""

@@ -1,0 +1,60 @@
+package git
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/files"
+)
+
+var (
+	lfsPointer = document.Pattern(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\n`)
+	errInLFS   = errors.New("it is kept in Git LFS, and this clone lacks that version; run git lfs fetch --all")
+)
+
+func isPointer(data []byte) bool { return bytes.HasPrefix(data, []byte("version https://git-lfs")) }
+
+// pastPointer gives the content that a pointer of Git LFS stands for, from its store or from the file as it is checked out.
+func (r *Repository) pastPointer(data []byte, checkedOut string) ([]byte, error) {
+	match := lfsPointer().FindSubmatch(data)
+	if match == nil {
+		return data, nil
+	}
+	id := string(match[1])
+	for _, name := range []string{filepath.Join(r.commonDir(), "lfs", "objects", id[:2], id[2:4], id), checkedOut} {
+		content, err := files.Disk(filepath.Dir(name)).Read(filepath.Base(name))
+		if sum := sha256.Sum256(content); err == nil && hex.EncodeToString(sum[:]) == id {
+			return content, nil
+		}
+	}
+	return nil, errInLFS
+}
+
+// asStaged gives an edited file the line ends that git add would.
+func (r *Repository) asStaged(name string, data []byte) []byte {
+	if bytes.Contains(data, []byte("\r\n")) && r.normalised()[name] {
+		return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return data
+}
+
+// findNormalised returns the edited and the untracked files whose CRLF git turns into LF.
+func (r *Repository) findNormalised() map[string]bool {
+	setting, _ := r.line("config", "--type=bool-or-str", "core.autocrlf")                              //nolint:errcheck // It fails where that is not set.
+	records, _ := r.records("ls-files", "--eol", "--modified", "--others", "--exclude-standard", "-z") //nolint:errcheck // The same listing has just worked.
+	names := map[string]bool{}
+	for _, record := range records {
+		header, name, _ := strings.Cut(record, "\t")
+		facts := strings.Fields(header)
+		has := func(fact string) bool { return slices.Contains(facts, fact) }
+		isGuessed := has("attr/text=auto") || has("attr/") && (setting == "true" || setting == "input")
+		names[name] = has("attr/text") || isGuessed && !has("w/-text") && !has("i/crlf") && !has("i/mixed")
+	}
+	return names
+}

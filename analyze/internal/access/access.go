@@ -72,6 +72,8 @@ type comparison struct {
 	roles *roles
 	// affected are the grants that may differ, and all those that count when a shift is looked for.
 	affected, all *grants
+	// powers has those of each rule, which many subjects share.
+	powers parallel.Memo[string, []power]
 }
 
 // holdings is what a subject may do in one scope on one side.
@@ -118,7 +120,7 @@ func (c *comparison) gains(subject Subject, arrives bool) (gains []Shift) {
 	for _, given := range c.affected.to[inventory.After][subject] {
 		had := before(given.scope)
 		for _, r := range lists.Filter(c.roles.rulesOf(given.role, inventory.After), func(r rule) bool { return !had.spell(r) }) {
-			for _, p := range powersOf(r.PolicyRule) {
+			for _, p := range c.powers.Get(r.PolicyRule.String(), func() []power { return powersOf(r.PolicyRule) }) {
 				if p.isAmong(had.rules) || arrives && (p.title != omnipotence.title || given.scope != "") {
 					continue
 				}

@@ -12,6 +12,9 @@ import (
 // dropped finds the edits that mean something and change nothing. A manifest's meaning is its decoded
 // and defaulted form, so respellings vanish, and whatever the applier or the server then does is caught.
 func (w *write) dropped(before, after manifest.Fields) []Drop {
+	if w.landedWhole(before, after) {
+		return nil
+	}
 	kind := w.resource.kind()
 	meaning := func(fields manifest.Fields) manifest.Fields {
 		object, _ := w.resource.read(withoutNulls(fields), fields)
@@ -61,9 +64,21 @@ func (w *write) dropped(before, after manifest.Fields) []Drop {
 	return append(drops, w.lostTwins(wanted, after)...)
 }
 
+// landedWhole reports whether an edit only changes scalars, and each of them moved just so in the stored object. Most edits do.
+func (w *write) landedWhole(before, after manifest.Fields) bool {
+	if !w.mergedPlainly || w.lastApplied == nil || versionOf(w.lastApplied) != versionOf(after) {
+		return false
+	}
+	before, after = w.resource.kind().Unfold(before), w.resource.kind().Unfold(after)
+	return !slices.ContainsFunc(diff.Values(w.lastApplied, w.New), func(edit diff.Difference) bool {
+		isScalar := func(value tree.Value) bool { return value != nil && tree.Map(value) == nil && tree.List(value) == nil }
+		return !isScalar(edit.Old) || !isScalar(edit.New) || !tree.Equal(tree.Lookup(before, edit.Path), edit.Old) || !tree.Equal(tree.Lookup(after, edit.Path), edit.New)
+	})
+}
+
 // lostTwins finds the items that a merge on the client removes because the old manifest had their key twice.
 func (w *write) lostTwins(wanted, after manifest.Fields) (drops []Drop) {
-	if w.Mode == ServerSide || w.Mode == Replace {
+	if w.Mode == ServerSide || w.Mode == Replace || w.mergedPlainly {
 		return nil
 	}
 	for _, list := range w.resource.kind().Unmergeable(w.lastApplied) {

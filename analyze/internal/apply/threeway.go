@@ -31,6 +31,10 @@ func (w *write) mergeThreeWay(current, fields manifest.Fields) (manifest.Fields,
 	original, modified, current = withAnnotations(original), withAnnotations(modified), withAnnotations(current)
 	merge := mergeJSON
 	if meta := w.resource.patchMeta(); meta != nil {
+		if merged, isPlain := w.resource.kind().MergePlainly(original, modified, current); isPlain {
+			w.mergedPlainly = true
+			return merged, nil
+		}
 		merge = strategicMerger(meta)
 	} else if w.Mode == HelmMerge {
 		merge = mergeManifests

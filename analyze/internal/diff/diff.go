@@ -4,6 +4,7 @@ package diff
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -108,13 +109,16 @@ func (d *differences) namedItems(path manifest.Path, key string, before, after [
 	}
 }
 
+// mostTried bounds the search for what an item has become. Past it, an edit shows as a removal and an addition.
+const mostTried = 200
+
 // unnamedItems sets aside the items that both lists have, so that one insertion does not show as
 // an edit to every later item, and pairs the rest: in order if there are as many on each side.
 func (d *differences) unnamedItems(path manifest.Path, before, after []tree.Value) {
 	var removed, added []int
-	kept := make([]bool, len(after))
+	kept, places := make([]bool, len(after)), sync.OnceValue(func() map[string][]int { return placesOf(after) })
 	for i, item := range before {
-		if j := firstUnkept(after, kept, item, i); j >= 0 {
+		if j := firstUnkept(after, places, kept, item, i); j >= 0 {
 			kept[j] = true
 		} else {
 			removed = append(removed, i)
@@ -134,9 +138,10 @@ func (d *differences) unnamedItems(path manifest.Path, before, after []tree.Valu
 		}
 	default:
 		for _, i := range removed {
-			if n := slices.IndexFunc(added, func(j int) bool { return mostlyAlike(before[i], after[j]) }); n >= 0 {
+			if n := slices.IndexFunc(added[:min(len(added), mostTried)], func(j int) bool { return mostlyAlike(before[i], after[j]) }); n >= 0 {
 				d.values(path.Item(added[n]), before[i], after[added[n]])
-				added = slices.Delete(added, n, n+1)
+				copy(added[1:], added[:n])
+				added = added[1:]
 			} else {
 				*d = append(*d, Difference{Path: path.Item(i), Old: before[i]})
 			}
@@ -158,10 +163,28 @@ func mostlyAlike(a, b tree.Value) bool {
 	return 2*equal > max(len(tree.Map(a)), len(tree.Map(b)))
 }
 
-// firstUnkept starts at the item's own index, where it nearly always is.
-func firstUnkept(items []tree.Value, kept []bool, item tree.Value, start int) int {
-	for offset := range items {
-		if j := (start + offset) % len(items); !kept[j] && tree.Equal(items[j], item) {
+func placesOf(items []tree.Value) map[string][]int {
+	places := map[string][]int{}
+	for i, item := range items {
+		text := tree.JSON(item)
+		places[text] = append(places[text], i)
+	}
+	return places
+}
+
+// firstUnkept starts at the item's own index, where it nearly always is, and wraps round.
+func firstUnkept(items []tree.Value, places func() map[string][]int, kept []bool, item tree.Value, start int) int {
+	if len(items) == 0 {
+		return -1
+	}
+	if start %= len(items); !kept[start] && tree.Equal(items[start], item) {
+		return start
+	}
+	text := tree.JSON(item)
+	same := places()[text]
+	from, _ := slices.BinarySearch(same, start)
+	for offset := range same {
+		if j := same[(from+offset)%len(same)]; !kept[j] && tree.Equal(items[j], item) {
 			return j
 		}
 	}

@@ -9,11 +9,8 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"runtime"
+	"regexp"
 	"slices"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/kdiff/kdiff/analyze"
 )
@@ -31,8 +28,11 @@ type workload struct {
 var (
 	kdiffPath = flag.String("kdiff", "kdiff", "the binary to time")
 	dyffPath  = flag.String("dyff", "dyff", "the dyff binary")
+	released  = flag.String("released", "", "an earlier kdiff to time beside it")
+	bump      = flag.String("bump", "", "a chart bump to time, as REPOSITORY@COMMIT")
+	charts    = flag.String("charts", "", "the folder with the charts of that bump")
 	runs      = flag.Int("runs", 7, "how often to run each command")
-	only      = flag.String("only", "", "run only the workloads whose names hold this text")
+	only      = flag.String("only", "", "run only the workloads whose names match this pattern")
 	measure   = flag.Bool("measure", false, "run the arguments once, and print what that took")
 )
 
@@ -44,7 +44,7 @@ func main() {
 		return
 	}
 	dyff := command{*dyffPath, "between", "old.yaml", "new.yaml"}
-	fmt.Println("| Workload | kdiff | Peer | Peer's time / kdiff's |\n|---|---|---|---|")
+	fmt.Println("| Workload | kdiff | Released | Peer | kdiff's time / the peer's |\n|---|---|---|---|---|")
 	for _, w := range []workload{
 		{"10,000 objects, 1% of the applications changed", fleet{2000, 100, ordinaryEdits, 0}, "dyff", dyff},
 		{"10,000 objects, every application changed", fleet{2000, 1, ordinaryEdits, 0}, "dyff", dyff},
@@ -53,47 +53,75 @@ func main() {
 		{"Repository of 6,000 overlays, 1% changed", fleet{2000, 100, ordinaryEdits, 3}, "git status", command{"git", "status"}},
 		{"One application", fleet{1, 1, ordinaryEdits, 0}, "kdiff version", command{*kdiffPath, "version"}},
 	} {
-		if !strings.Contains(w.name, *only) {
-			continue
-		}
-		if err := w.run(); err != nil {
-			log.Fatalf("%s: %v", w.name, err)
-		}
+		runIfAsked(w.name, w.run)
+	}
+	for _, repository := range flag.Args() {
+		runIfAsked("repository "+repository, func() error { return timeRepository(repository) })
+	}
+	if *bump != "" {
+		runIfAsked("bump", func() error { return timeBump(*bump) })
+	}
+	fmt.Println("\n| Growth in | Size | Cost | At ten times the size | Time | Memory |\n|---|---:|---|---|---:|---:|")
+	for _, d := range directions {
+		runIfAsked("growth in "+d.name, d.run)
 	}
 }
 
-func (w workload) run() (err error) {
+func runIfAsked(name string, run func() error) {
+	if isAsked, err := regexp.MatchString(*only, name); err != nil {
+		log.Fatal(err)
+	} else if !isAsked {
+		return
+	}
+	if err := run(); err != nil {
+		log.Fatalf("%s: %v", name, err)
+	}
+}
+
+func inScratch(work func(dir string) error) error {
 	dir, err := os.MkdirTemp("", "kdiff-bench-")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	want, err := w.write(dir)
+	return errors.Join(work(dir), os.RemoveAll(dir))
+}
+
+func (w workload) run() error {
+	return inScratch(func(dir string) error {
+		want, err := w.write(dir)
+		if err != nil {
+			return err
+		}
+		arguments := []string{"old.yaml", "new.yaml"}
+		if w.overlays > 0 {
+			arguments = nil
+		}
+		if err := check(dir, append(command{*kdiffPath}, arguments...), want); err != nil {
+			return err
+		}
+		return timeBeside(w.name, dir, arguments, w.peerName, w.peer)
+	})
+}
+
+// withReleased gives kdiff's command and, if there is one, the earlier kdiff's.
+func withReleased(arguments ...string) []command {
+	commands := []command{append(command{*kdiffPath}, arguments...)}
+	if *released != "" {
+		commands = append(commands, append(command{*released}, arguments...))
+	}
+	return commands
+}
+
+func timeBeside(name, dir string, arguments []string, peerName string, peer command) error {
+	costs, err := inTurn(dir, *runs, append([]command{peer}, withReleased(arguments...)...)...)
 	if err != nil {
 		return err
 	}
-	kdiff := command{*kdiffPath, "old.yaml", "new.yaml"}
-	if w.overlays > 0 {
-		kdiff = kdiff[:1]
+	earlier := ""
+	if len(costs) > 2 {
+		earlier = costs[2].String()
 	}
-	if err := check(dir, kdiff, want); err != nil {
-		return err
-	}
-	// The two take turns, so that a busy moment hits both. The first turn only warms caches.
-	var costs [2][]cost
-	for turn := range *runs + 1 {
-		for i, c := range []command{kdiff, w.peer} {
-			spent, err := c.cost(dir)
-			if err != nil {
-				return err
-			}
-			if turn > 0 {
-				costs[i] = append(costs[i], spent)
-			}
-		}
-	}
-	own, peer := typical(costs[0]), typical(costs[1])
-	fmt.Printf("| %s | %s | `%s` %s | %.2f |\n", w.name, own, w.peerName, peer, peer.Time.Seconds()/own.Time.Seconds())
+	fmt.Printf("| %s | %s | %s | `%s` %s | %.2f |\n", name, costs[1], earlier, peerName, costs[0], costs[1].times(costs[0]))
 	return nil
 }
 
@@ -115,54 +143,4 @@ func check(dir string, kdiff command, want answer) error {
 		return fmt.Errorf("kdiff answers %+v, not %+v", got, want)
 	}
 	return nil
-}
-
-// cost is the wall time and the peak resident memory of one process.
-type cost struct {
-	Time  time.Duration
-	Bytes int64
-}
-
-func (c cost) String() string {
-	return fmt.Sprintf("%d ms, %d MiB", c.Time.Milliseconds(), c.Bytes>>20)
-}
-
-// cost measures from a fresh process, because a child's peak memory starts at its parent's.
-func (c command) cost(dir string) (cost, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return cost{}, err
-	}
-	process := exec.Command(self, append([]string{"-measure", "--"}, c...)...)
-	process.Dir, process.Stderr = dir, os.Stderr
-	out, err := process.Output()
-	var spent cost
-	err = errors.Join(err, json.Unmarshal(out, &spent))
-	return spent, err
-}
-
-func measureOnce(c command) cost {
-	process := exec.Command(c[0], c[1:]...)
-	// Into a pipe, since diff does less for /dev/null.
-	process.Stdout = &strings.Builder{}
-	start := time.Now()
-	// Differs exit with 1 where there are differences.
-	if err := process.Run(); err != nil && process.ProcessState.ExitCode() != 1 {
-		log.Fatalf("%v: %v", c, err)
-	}
-	spent := cost{time.Since(start), process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
-	if runtime.GOOS != "darwin" {
-		spent.Bytes <<= 10
-	}
-	return spent
-}
-
-// typical is the median time, with the highest peak of memory.
-func typical(costs []cost) cost {
-	slices.SortFunc(costs, func(a, b cost) int { return int(a.Time - b.Time) })
-	median := costs[len(costs)/2]
-	for _, c := range costs {
-		median.Bytes = max(median.Bytes, c.Bytes)
-	}
-	return median
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"weak"
 
 	yamlnode "go.yaml.in/yaml/v3"
 	strictjson "sigs.k8s.io/json"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/blockyaml"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -36,10 +38,11 @@ type Document struct {
 	// maySurprise says that Surprises has something to look for.
 	maySurprise bool
 
-	indexOnce    sync.Once
+	indexMutex   sync.Mutex
 	surpriseOnce sync.Once
 	surprises    []manifest.Gap
-	positions    *positions
+	// positions is weak, since it is larger than the document and quick to make again.
+	positions weak.Pointer[positions]
 }
 
 // Fault is a document that is not a Kubernetes object.
@@ -132,6 +135,9 @@ func (d *Document) parse() (any, *Fault) {
 }
 
 func (d *Document) parseNodes() *yamlnode.Node {
+	if root, isTaken := blockyaml.Node(d.Text); isTaken {
+		return root
+	}
 	var root yamlnode.Node
 	if yamlnode.Unmarshal(d.Text, &root) != nil || len(root.Content) == 0 {
 		return nil

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"weak"
 
 	yamlnode "go.yaml.in/yaml/v3"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -26,25 +28,53 @@ type positions struct {
 	lineStarts []int
 	// mentionsSecret says that lines shared by several values must stay hidden.
 	mentionsSecret, hasAlias bool
+	keys                     parallel.Memo[*yamlnode.Node, map[string]int]
 }
 
 func (d *Document) indexed() *positions {
-	d.indexOnce.Do(func() {
-		d.positions = &positions{lineStarts: []int{0}, hasAlias: mayHaveAlias(d.Text)}
-		if d.CheckLimits() != nil {
-			return
+	d.indexMutex.Lock()
+	defer d.indexMutex.Unlock()
+	if known := d.positions.Value(); known != nil {
+		return known
+	}
+	index := &positions{lineStarts: []int{0}, hasAlias: mayHaveAlias(d.Text)}
+	if d.positions = weak.Make(index); d.CheckLimits() != nil {
+		return index
+	}
+	index.root = d.parseNodes()
+	for _, word := range []string{"Secret", "secretGenerator", "valuesInline", "valuesLocal"} {
+		index.mentionsSecret = index.mentionsSecret || bytes.Contains(d.Text, []byte(word))
+	}
+	for i, c := range d.Text {
+		if c == '\n' {
+			index.lineStarts = append(index.lineStarts, i+1)
 		}
-		d.positions.root = d.parseNodes()
-		for _, word := range []string{"Secret", "secretGenerator", "valuesInline", "valuesLocal"} {
-			d.positions.mentionsSecret = d.positions.mentionsSecret || bytes.Contains(d.Text, []byte(word))
-		}
-		for i, c := range d.Text {
-			if c == '\n' {
-				d.positions.lineStarts = append(d.positions.lineStarts, i+1)
+	}
+	return index
+}
+
+// child looks a key of a wide map up in an index.
+func (p *positions) child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) {
+	const wide = 64
+	if node = resolved(node); step.IsItem || node.Kind != yamlnode.MappingNode || len(node.Content) < wide {
+		return child(node, step)
+	}
+	places := p.keys.Get(node, func() map[string]int {
+		places := map[string]int{}
+		for i := 0; i < len(node.Content); i += 2 {
+			if isMerge(node.Content[i]) {
+				return nil
 			}
+			places[resolved(node.Content[i]).Value] = i
 		}
+		return places
 	})
-	return d.positions
+	if i, isThere := places[step.Field]; isThere {
+		return node.Content[i], node.Content[i+1]
+	} else if places == nil {
+		return child(node, step)
+	}
+	return nil, nil
 }
 
 // Locate implements manifest.Source.
@@ -81,7 +111,7 @@ func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
 	node, shown, written := index.root, index.root, true
 	isShared := node.Style&yamlnode.FlowStyle != 0
 	for _, step := range path {
-		key, value := child(node, step)
+		key, value := index.child(node, step)
 		if written = value != nil; !written {
 			break
 		}
@@ -93,7 +123,7 @@ func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
 		}
 		isShared = isShared || node.Style&yamlnode.FlowStyle != 0
 	}
-	location := d.locateNode(shown)
+	location := d.locateNode(index, shown)
 	if index.mentionsSecret && (isShared && isCrowded(location.Excerpt) || d.Kind == "" && index.hasAlias) {
 		location.Excerpt = ""
 	}
@@ -155,8 +185,8 @@ func child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) 
 	return nil, nil
 }
 
-func (d *Document) locateNode(node *yamlnode.Node) manifest.Location {
-	starts := d.indexed().lineStarts
+func (d *Document) locateNode(index *positions, node *yamlnode.Node) manifest.Location {
+	starts := index.lineStarts
 	line := min(node.Line, len(starts)) - 1
 	text, _ := cutLine(d.Text[starts[line]:])
 	location := manifest.Location{File: d.file.Name, Line: d.line + line, Column: node.Column}

@@ -37,18 +37,22 @@ func (d *Document) findSurprises() []manifest.Gap {
 			})
 		}
 	}
-	if !d.maySurprise || d.indexed().root == nil {
+	if !d.maySurprise {
+		return gaps
+	}
+	index := d.indexed()
+	if index.root == nil {
 		return gaps
 	}
 	isSecret := secret.IsKind(d.Kind) || secret.IsNamedIn(d.Text)
 	hidesLines := isSecret || d.Kind == "" || secretHint().Match(d.Text)
-	eachKey(d.indexed().root, func(key *yamlnode.Node, fate keyFate) {
+	eachKey(index.root, func(key *yamlnode.Node, fate keyFate) {
 		name := func() string { return fmt.Sprintf("the key %q", key.Value) }
 		if isSecret {
 			name = func() string { return "a key" } // A slip in a Secret can turn a value into a key.
 		}
 		if gap, found := surpriseAt(key, fate, name); found {
-			if gap.Location = d.locateNode(key); hidesLines {
+			if gap.Location = d.locateNode(index, key); hidesLines {
 				gap.Location.Excerpt = ""
 			}
 			gaps = append(gaps, gap)

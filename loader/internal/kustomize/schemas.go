@@ -11,6 +11,8 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/tree"
+	"github.com/kdiff/kdiff/loader/internal/blockyaml"
 	"github.com/kdiff/kdiff/loader/internal/document"
 )
 
@@ -119,8 +121,18 @@ func blockLength(text []byte, column int) (length int) {
 
 // schemaJSON converts a schema as kustomize would, or returns nil where that is in doubt.
 func schemaJSON(text []byte) []byte {
-	var schema map[string]any
-	if bytes.Contains(text, []byte(": &")) || bytes.Contains(text, []byte("- &")) || yamlnode.Unmarshal(text, &schema) != nil || schema == nil {
+	schema, isTaken := blockyaml.Value(text, func(scalar string) (value any, ok bool) {
+		ok = yamlnode.Unmarshal([]byte(scalar), &value) == nil
+		return value, ok
+	})
+	if !isTaken {
+		var fields map[string]any
+		if bytes.Contains(text, []byte(": &")) || bytes.Contains(text, []byte("- &")) || yamlnode.Unmarshal(text, &fields) != nil {
+			return nil
+		}
+		schema = fields
+	}
+	if tree.Map(schema) == nil {
 		return nil
 	}
 	converted, err := json.Marshal(schema)

@@ -1,16 +1,20 @@
 package incremental
 
 import (
+	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/loader/internal/blockyaml"
 )
 
 // object is a resource at one point of a build. It never changes, so builds share it.
@@ -52,8 +56,35 @@ func (o *object) wasNamed(name string) bool {
 }
 
 func parse(text []byte) ([]*object, error) {
+	if objects, isTaken := parsePlain(text); isTaken {
+		return objects, nil
+	}
 	resources, err := factory().RF().SliceFromBytes(text)
 	return lists.Map(resources, freeze), err
+}
+
+// parsePlain leaves Lists to kustomize, and so it does comments that name a schema and whatever it may refuse.
+func parsePlain(text []byte) (objects []*object, isTaken bool) {
+	if bytes.Contains(text, []byte(`{"$`)) {
+		return nil, false
+	}
+	for rest := bytes.TrimPrefix(text, []byte("---\n")); len(rest) > 0; {
+		part, after, isCut := bytes.Cut(rest, []byte("\n---\n"))
+		if isCut {
+			part = rest[:len(part)+1]
+		}
+		node, isTaken := blockyaml.Node(part)
+		if !isTaken || node.Kind != yaml.MappingNode {
+			return nil, false
+		}
+		r := &resource.Resource{RNode: *yaml.NewRNode(node)}
+		_, err := r.GetValidatedMetadata()
+		if hasNil, _ := r.HasNilEntryInList(); err != nil || hasNil || strings.HasSuffix(r.GetKind(), "List") {
+			return nil, false
+		}
+		objects, rest = append(objects, freeze(r)), after
+	}
+	return objects, true
 }
 
 // thaw returns copies for kustomize to change, in the form that its transformers take.

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const realCommits = 15
+
+func git(dir string, arguments ...string) (string, error) {
+	out, err := exec.Command("git", append([]string{"-C", dir}, arguments...)...).Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w", arguments[0], err)
+	}
+	return string(out), nil
+}
+
+// timeRepository works in a clone, so that it can stage an edit.
+func timeRepository(origin string) error {
+	return inScratch(func(dir string) error {
+		if _, err := git(".", "clone", "--quiet", "--shared", "--", origin, dir); err != nil {
+			return err
+		}
+		if err := timeCommits(filepath.Base(origin), dir); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, "README.md"), []byte("Edited.\n"), 0o600); err != nil {
+			return err
+		}
+		if _, err := git(dir, "add", "README.md"); err != nil {
+			return err
+		}
+		return timeBeside(filepath.Base(origin)+", the hook with only the README staged", dir, []string{"hook"}, "kdiff version", command{*kdiffPath, "version"})
+	})
+}
+
+func timeCommits(name, dir string) error {
+	log, err := git(dir, "log", "--first-parent", "--format=%h", fmt.Sprint("--max-count=", realCommits), "--", "*.yaml", "*.yml")
+	if err != nil {
+		return err
+	}
+	var costs [2][]cost
+	for commit := range strings.FieldsSeq(log) {
+		spent, err := inTurn(dir, 1, withReleased("--base", commit+"^", "--head", commit)...)
+		if err != nil {
+			return err
+		}
+		for i, one := range spent {
+			costs[i] = append(costs[i], one)
+		}
+	}
+	row := fmt.Sprintf("| %s, %d commits", name, len(costs[0]))
+	for _, all := range costs {
+		if len(all) == 0 {
+			row += " |"
+			continue
+		}
+		row += fmt.Sprintf(" | median %s; slowest %d ms", typical(all), slices.MaxFunc(all, func(a, b cost) int { return cmp.Compare(a.Time, b.Time) }).Time.Milliseconds())
+	}
+	fmt.Println(row, "| | |")
+	return nil
+}
+
+// timeBump is for a commit that is given as REPOSITORY@COMMIT, with its charts at hand.
+func timeBump(bump string) error {
+	dir, commit, _ := strings.Cut(bump, "@")
+	arguments := []string{"--base", commit + "^", "--head", commit}
+	costs, err := inTurn(dir, *runs, append(command{*kdiffPath, "--charts", *charts}, arguments...), command{*kdiffPath, "version"})
+	if err == nil {
+		fmt.Printf("| %s, the bump %s | %s | | `kdiff version` %s | %.2f |\n", filepath.Base(dir), commit, costs[0], costs[1], costs[0].times(costs[1]))
+	}
+	return err
+}

@@ -1,0 +1,102 @@
+package blockyaml
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Resolver gives the value of a plain scalar on which the versions of YAML may differ, or declines it.
+type Resolver func(text string) (any, bool)
+
+// Value returns decoded JSON, with whole numbers as int64. It declines a key that repeats or is no string.
+func Value(text []byte, resolve Resolver) (any, bool) { return scan[any](text, resolve) }
+
+func (resolve Resolver) scalar(t token) (any, bool) {
+	switch {
+	case t.style != 0 || isSurelyText(t.text):
+		return t.text, true
+	case t.text == "" || t.text == "null":
+		return nil, true
+	case t.text == "true" || t.text == "false":
+		return t.text == "true", true
+	}
+	if number, err := strconv.ParseInt(t.text, 10, 64); err == nil && strconv.FormatInt(number, 10) == t.text {
+		return number, true
+	}
+	return resolve(t.text)
+}
+
+func isSurelyText(text string) bool {
+	switch {
+	case text == "" || text == "<<":
+		return false
+	case strings.IndexByte("+-.0123456789", text[0]) >= 0:
+		// What is left is in no number and no date.
+		return strings.Trim(text, "+-._: ,0123456789abcdefABCDEFxXoOtTzZ") != "" && !strings.Contains(text, ".") || strings.Count(text, ".") > 1
+	case len(text) > len("false") || strings.IndexByte("~yYnNtTfFoO", text[0]) < 0:
+		return true
+	}
+	return !slices.ContainsFunc([]string{"~", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}, func(word string) bool { return strings.EqualFold(word, text) })
+}
+
+func (Resolver) mapping(_ token, keys []token, values []any) (any, bool) {
+	fields := make(map[string]any, len(keys))
+	for i, key := range keys {
+		if key.style == 0 && !isSurelyText(key.text) || key.text == "<<" {
+			return nil, false
+		}
+		fields[key.text] = values[i]
+	}
+	return fields, len(fields) == len(keys)
+}
+
+func (Resolver) sequence(_ token, items []any) any {
+	return append(make([]any, 0, len(items)), items...)
+}
+
+// Node returns the nodes that the full parser would, less their comments. It declines a merge key.
+func Node(text []byte) (*yaml.Node, bool) { return scan[*yaml.Node](text, &nodes{}) }
+
+// nodes allocates them in batches.
+type nodes struct{ free []yaml.Node }
+
+func (n *nodes) make(kind yaml.Kind, tag string, at token) *yaml.Node {
+	if len(n.free) == 0 {
+		n.free = make([]yaml.Node, 16)
+	}
+	node := &n.free[0]
+	node.Kind, node.Tag, node.Value, node.Style, node.Line, node.Column = kind, tag, at.text, at.style, at.line, at.column
+	n.free = n.free[1:]
+	return node
+}
+
+func (n *nodes) scalar(t token) (*yaml.Node, bool) {
+	node := n.make(yaml.ScalarNode, "!!str", t)
+	if t.style == 0 && !isSurelyText(t.text) {
+		node.Tag = ""
+		node.Tag = node.ShortTag()
+	}
+	return node, t.text != "<<"
+}
+
+func (n *nodes) mapping(at token, keys []token, values []*yaml.Node) (*yaml.Node, bool) {
+	node := n.make(yaml.MappingNode, "!!map", at)
+	node.Content = slices.Grow(node.Content, 2*len(keys))
+	for i, key := range keys {
+		name, ok := n.scalar(key)
+		if !ok {
+			return nil, false
+		}
+		node.Content = append(node.Content, name, values[i])
+	}
+	return node, true
+}
+
+func (n *nodes) sequence(at token, items []*yaml.Node) *yaml.Node {
+	node := n.make(yaml.SequenceNode, "!!seq", at)
+	node.Content = append(node.Content, items...)
+	return node
+}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,9 +19,11 @@ func (r *renderer) acceptable() []analyze.Finding {
 	})
 }
 
+const plannedReason = "this is planned"
+
 // acceptCommand is empty where the comparison cannot be named again.
 func (r *renderer) acceptCommand() string {
-	return phrase.When(r.Arguments != nil && r.Plan == nil, r.command("accept", "--reason", "this is planned"))
+	return phrase.When(r.Arguments != nil && r.Plan == nil, r.command("accept", "--reason", plannedReason))
 }
 
 // acceptance is what to add to the config so that some findings pass. It says so if it leaves any out.
@@ -45,7 +48,7 @@ func (r *renderer) acceptance(findings []analyze.Finding) []string {
 		for _, fingerprint := range fingerprints {
 			lines = append(lines,
 				fmt.Sprintf("  - fingerprint: %q # %s", fingerprint, strings.TrimSpace(string(f.Rule)+" "+objectName(f.Kind, f.Namespace, f.Name))),
-				"    targets: ["+strings.Join(targets, ", ")+"]", "    reason: say why")
+				"    targets: ["+strings.Join(targets, ", ")+"]", "    reason: "+cmp.Or(phrase.When(r.acceptCommand() != "", plannedReason), "say why"))
 		}
 	}
 	return lines

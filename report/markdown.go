@@ -74,7 +74,7 @@ func (r *renderer) markdown() {
 	isShown := func(f analyze.Finding) bool {
 		return f.Severity != analyze.Note || f.Rule == notAnalysed || r.blocks(f)
 	}
-	shown, table := r.causes(lists.Filter(r.Findings, isShown)), r.markdownTable()
+	shown, table := r.byAdvice(r.causes(lists.Filter(r.Findings, isShown))), r.markdownTable()
 	// The table is short, and is worth more than the last of very many findings.
 	room := min(len(table), c.limit/4)
 	c.limit -= room
@@ -85,12 +85,28 @@ func (r *renderer) markdown() {
 	if c.limit += room; !c.add(table) {
 		c.cut = append(c.cut, "the table")
 	}
-	c.add(prose(r.summary()))
+	targets := len(lists.Distinct(lists.Map(r.Resources, func(resource analyze.Resource) string { return resource.Target })))
+	c.add(phrase.When(targets > 1, fmt.Sprintf("Over %d targets: ", targets)) + prose(r.summary()))
 	c.addFolds(shown, lists.Filter(r.Findings, func(f analyze.Finding) bool { return !isShown(f) }))
 	if len(c.cut) > 0 {
 		fmt.Fprintf(&r.out, "**Cut to fit:** %s. `kdiff -o json` has everything.\n\n", strings.Join(c.cut, ", "))
 	}
 	r.out.Truncate(max(r.out.Len()-1, 0))
+}
+
+// byAdvice tells as one the many warnings that need the same done about them.
+func (r *renderer) byAdvice(causes []cause) (merged []cause) {
+	const fewest = 3
+	for _, same := range lists.GroupBy(causes, func(c cause) [3]string { return [3]string{string(c[0].Rule), string(c[0].Severity), c[0].Fix} }) {
+		if f := same[0][0]; len(same) < fewest || f.Severity != analyze.Warning || f.Rule == notAnalysed || r.Verbose {
+			merged = append(merged, same...)
+			continue
+		}
+		for some := range slices.Chunk(same, mostMessages+1) {
+			merged = append(merged, slices.Concat(some...))
+		}
+	}
+	return merged
 }
 
 func (c *comment) addFolds(shown []cause, notes []analyze.Finding) {
@@ -178,6 +194,7 @@ func (r *renderer) markdownTable() string {
 	if len(rows) == 0 {
 		return ""
 	}
+	rows = append(rows, r.fieldRows(inCell)...)
 	withPlaces := hasPlaces(rows)
 	lines := []string{"| Change | What |" + phrase.When(withPlaces, " Where |"), "|---|---|" + phrase.When(withPlaces, "---|")}
 	for _, one := range rows {

@@ -16,7 +16,7 @@ var (
 func prose(text string) string { return quoteProse(text, code) }
 
 func quoteProse(text string, quote func(string) string) string {
-	words := strings.Fields(Plain(text))
+	words := withBracesWhole(strings.Fields(Plain(text)))
 	for i, word := range words {
 		parts := wordInBounds.FindStringSubmatch(word)
 		switch {
@@ -27,6 +27,21 @@ func quoteProse(text string, quote func(string) string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// withBracesWhole makes one word of a piece of YAML in flow style, so that it can be copied.
+func withBracesWhole(words []string) (joined []string) {
+	start, depth := 0, 0
+	for _, word := range words {
+		if depth == 0 {
+			start = len(joined)
+		}
+		joined = append(joined, word)
+		if depth = max(0, depth+strings.Count(word, "{")-strings.Count(word, "}")); depth == 0 {
+			joined = append(joined[:start], strings.Join(joined[start:], " "))
+		}
+	}
+	return joined
 }
 
 // backticks returns a longer run of them than any in text.

@@ -58,16 +58,68 @@ func (r *renderer) overview(quote func(string) string) []row {
 		return resource.Impact == analyze.Invalid || resource.Impact == analyze.Replace && !isRecreated(resource)
 	})
 	if len(restarts) == 0 {
-		restarts = []row{{label: "restarts", what: "nothing" + cmp.Or(phrase.When(len(r.Problems)+r.leftOut() > 0, ", in what was analysed"), phrase.When(len(refused) > 0, ", while the apply is refused"))}}
+		restarts = []row{{label: "restarts", what: r.whyNoRestart(len(refused) > 0)}}
 	}
+	if unknown := r.matching(isUnknownCustom); len(unknown) > 0 {
+		restarts = append(restarts, r.objectRows("up to an operator", unknown, 4, quote)...)
+	}
+	refusal := "refused" + phrase.When(r.wasRefusedBefore(), " as before")
 	// A generated name with another hash is an edit, to a reader.
 	updated := r.matching(func(resource analyze.Resource) bool {
-		return resource.Impact == analyze.Update || resource.Impact == analyze.Create && resource.PreviousName != ""
+		return resource.Impact == analyze.Update && !isUnknownCustom(resource) || resource.Impact == analyze.Create && resource.PreviousName != ""
 	})
-	return slices.Concat(r.versionRows(quote), r.objectRows("refused", refused, 4, quote), restarts,
+	return slices.Concat(r.versionRows(quote), r.objectRows(refusal, refused, 4, quote), restarts,
 		r.objectRows("recreates", r.matching(isRecreated), 8, quote), r.objectRows("deletes", with(analyze.Delete), 12, quote),
 		r.objectRows("leaves behind", r.matching(func(resource analyze.Resource) bool { return resource.Kept }), 6, quote),
 		r.objectRows("creates", with(analyze.Create), 8, quote), r.objectRows("updates", updated, 4, quote), r.objectRows("no effect", with(analyze.Ignored), 4, quote))
+}
+
+func (r *renderer) whyNoRestart(isRefused bool) string {
+	switch {
+	case len(r.Problems)+r.leftOut() > 0 && r.restIsClear() == "":
+		return "unknown"
+	case len(r.Problems)+r.leftOut() > 0:
+		return "nothing, in what was analysed"
+	case isRefused:
+		return "nothing, while the apply is refused"
+	case slices.ContainsFunc(r.Resources, isUnknownCustom):
+		return "nothing, unless an operator does it"
+	}
+	return "nothing"
+}
+
+// wasRefusedBefore holds if every refusal is a note, as one that the old side had too is.
+func (r *renderer) wasRefusedBefore() bool {
+	refusals := lists.Filter(slices.Concat(r.Findings, r.Accepted), func(f analyze.Finding) bool {
+		return slices.Contains([]analyze.RuleID{"invalid-object", "immutable-field", "api-removed"}, f.Rule)
+	})
+	return len(refusals) > 0 && !slices.ContainsFunc(refusals, func(f analyze.Finding) bool { return f.Severity != analyze.Note })
+}
+
+// isUnknownCustom is for an edit to the spec of a custom resource of which kdiff has not even the CRD.
+func isUnknownCustom(resource analyze.Resource) bool {
+	return resource.Impact == analyze.Update && strings.Contains(resource.Assumption, "no CRD") && !isDefinition(resource) &&
+		slices.ContainsFunc(resource.Changes, func(c analyze.Change) bool { return strings.HasPrefix(c.Path, "spec") })
+}
+
+// fieldRows spells out a change of very few fields, unless the versions have told it.
+func (r *renderer) fieldRows(quote func(string) string) (rows []row) {
+	const mostFields, widestValue = 4, 40
+	var fields []string
+	for i := 0; i < len(r.Resources) && len(fields) <= mostFields && len(r.Versions) == 0; i++ {
+		for _, c := range lists.Filter(r.Resources[i].Changes, func(c analyze.Change) bool { return !c.Defaulted && !isChecksum(c) }) {
+			if _, _, isMultiline := asLines(c); isMultiline {
+				fields = append(fields, quote(shortPath(c.Path))+" is edited")
+			} else {
+				fields = append(fields, quote(shortPath(c.Path))+" "+quote(transition(c, widestValue)))
+			}
+		}
+		fields = lists.Distinct(fields)
+	}
+	if len(fields) > mostFields {
+		return nil
+	}
+	return lists.Map(fields, func(what string) row { return row{label: "field", what: what} })
 }
 
 // isRecreated is for an update that the server refuses and the applier gets past. Only then does one have a remark.

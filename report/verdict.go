@@ -89,11 +89,12 @@ func (r *renderer) verdict() verdict {
 	return v
 }
 
-// restIsClear does not count the objects that only tell a controller what to install.
+// isDefinition is for an object that only tells a controller what to install.
+func isDefinition(resource analyze.Resource) bool {
+	return strings.Contains(resource.APIVersion, "toolkit.fluxcd.io/") || strings.HasPrefix(resource.Kind, "Application") || resource.Kind == "HelmChart"
+}
+
 func (r *renderer) restIsClear() string {
-	isDefinition := func(resource analyze.Resource) bool {
-		return strings.Contains(resource.APIVersion, "toolkit.fluxcd.io/") || strings.HasPrefix(resource.Kind, "Application") || resource.Kind == "HelmChart"
-	}
 	return phrase.When(r.Plan != nil || slices.ContainsFunc(r.Resources, func(resource analyze.Resource) bool { return !isDefinition(resource) }), "; the rest has no warning")
 }
 

@@ -11,10 +11,15 @@ import (
 
 // Series gives distinct items as in "a, b and c", or "a, b, c and 4 more".
 func Series[T any](items []T) string {
-	const shown = 3
 	texts := lists.Distinct(lists.Map(items, func(item T) string { return fmt.Sprint(item) }))
-	if len(texts) > shown+1 {
-		texts = append(texts[:shown], strconv.Itoa(len(texts)-shown)+" more")
+	return SeriesOf(texts, len(texts))
+}
+
+// SeriesOf is Series for the first few of count distinct texts.
+func SeriesOf(texts []string, count int) string {
+	const shown = 3
+	if count > shown+1 {
+		texts = append(texts[:shown:shown], strconv.Itoa(count-shown)+" more")
 	}
 	if len(texts) < 2 {
 		return strings.Join(texts, "")

@@ -139,9 +139,13 @@ func (a *Absences) Unknown(object manifest.Fields) []AbsentField {
 // already; stored is nil for a creation. Neither is changed, and the result shares parts with object.
 func (a *Absences) Drop(object, stored manifest.Fields) (manifest.Fields, []AbsentField) {
 	var dropped []AbsentField
-	kept, inUse := object, a.gatedUses(stored)
+	kept, uses := object, a.gatedUses(object)
+	if len(uses) == 0 {
+		return kept, nil
+	}
+	inUse := a.gatedUses(stored)
 	// Going backwards keeps the remaining paths right when a list item is removed.
-	for _, use := range slices.Backward(a.gatedUses(object)) {
+	for _, use := range slices.Backward(uses) {
 		if slices.ContainsFunc(inUse, func(old gatedUse) bool { return old.at.gate.name == use.at.gate.name }) {
 			continue
 		}

@@ -65,12 +65,49 @@ func Equal(a, b Value) bool {
 		return a == b
 	case manifest.Fields:
 		b, isMap := b.(manifest.Fields)
-		return isMap && (a == nil) == (b == nil) && maps.EqualFunc(a, b, Equal)
+		return isMap && (isSameMap(a, b) || (a == nil) == (b == nil) && maps.EqualFunc(a, b, Equal))
 	case []Value:
 		b, isList := b.([]Value)
 		return isList && (a == nil) == (b == nil) && slices.EqualFunc(a, b, Equal)
 	}
 	return reflect.DeepEqual(a, b)
+}
+
+func isSameMap(a, b manifest.Fields) bool {
+	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+}
+
+// Share puts the maps and lists of other into own wherever the two agree, which saves memory and makes Equal quick.
+// It reports whether they agree throughout. Nothing else may be using own.
+func Share(own, other Value) (isEqual bool) {
+	switch own := own.(type) {
+	case manifest.Fields:
+		theirs, isMap := other.(manifest.Fields)
+		if isMap && isSameMap(own, theirs) {
+			return true
+		}
+		isEqual = isMap && len(own) == len(theirs) && (own == nil) == (theirs == nil)
+		for name, child := range own {
+			if their, has := theirs[name]; !has || !Share(child, their) {
+				isEqual = false
+			} else if Map(child) != nil || List(child) != nil {
+				own[name] = their
+			}
+		}
+		return isEqual
+	case []Value:
+		theirs, isList := other.([]Value)
+		isEqual = isList && len(own) == len(theirs) && (own == nil) == (theirs == nil)
+		for i := range min(len(own), len(theirs)) {
+			if Share(own[i], theirs[i]) {
+				own[i] = theirs[i]
+			} else {
+				isEqual = false
+			}
+		}
+		return isEqual
+	}
+	return Equal(own, other)
 }
 
 // Walk calls visit with every scalar under root. The path is valid only during the call.

@@ -28,6 +28,10 @@ func (w *write) run() Outcome {
 	default:
 		after, faults = w.updateOrReplace(stored)
 	}
+	// A built-in kind's objects are decoded afresh, so they are this write's own.
+	if _, isBuiltIn := w.resource.(builtIn); isBuiltIn && stored != nil {
+		tree.Share(after, stored)
+	}
 	if len(faults) == 0 {
 		w.outcome.Dropped = append(w.dropped(stored, after), w.unknownFields...)
 	} else if w.outcome.Verdict == Accepted {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 )
 
 // Graph answers who selects and who refers to what, without a scan of all its nodes.
@@ -19,6 +22,8 @@ type Graph struct {
 	byKind    map[schema.GroupKind][]*Node
 	postings  map[posting][]*Node
 	referrers map[kube.ID][]Edge
+	// chosen has the answers to selectors with many candidates, since many policies often have the same one.
+	chosen parallel.Memo[string, []*Node]
 }
 
 // Edge is a reference with the node that holds it.
@@ -91,7 +96,7 @@ func (g *Graph) MayHave(id kube.ID, r Reference) bool {
 // Referrers returns the references to an object, whether or not it exists.
 func (g *Graph) Referrers(id kube.ID) []Edge { return g.referrers[id] }
 
-// Select returns the nodes that a selector is certain to choose.
+// Select returns the nodes that a selector is certain to choose. The list is shared.
 func (g *Graph) Select(selector Selector) []*Node { return g.choose(selector, false) }
 
 // MaySelect also returns the nodes in namespaces whose labels the manifests do not give.
@@ -102,20 +107,24 @@ func (g *Graph) choose(selector Selector, ifUnknown bool) []*Node {
 	if selector.Scope.Labels != nil {
 		namespaces = []string{open}
 	}
-	var chosen []*Node
 	if service := g.Node(selector.Within); service != nil && len(service.Selectors) > 0 {
 		requirements, _ := service.Selectors[0].Labels.Requirements()
 		selector.Labels = selector.Labels.Add(requirements...)
 	}
-	for _, namespace := range namespaces {
-		for _, node := range g.candidates(selector, namespace) {
-			if node.matches(selector.Labels, ifUnknown) && g.InScope(selector.Scope, node.Namespace, ifUnknown) {
-				chosen = append(chosen, node)
-			}
-		}
+	candidates := lists.Map(namespaces, func(namespace string) []*Node { return g.candidates(selector, namespace) })
+	filter := func() []*Node {
+		return slices.Clip(lists.Filter(slices.Concat(candidates...), func(node *Node) bool {
+			return node.matches(selector.Labels, ifUnknown) && g.InScope(selector.Scope, node.Namespace, ifUnknown)
+		}))
 	}
-	return chosen
+	if slices.ContainsFunc(candidates, func(nodes []*Node) bool { return len(nodes) > Many }) {
+		return g.chosen.Get(fmt.Sprint(selector.Key(), ifUnknown), filter)
+	}
+	return filter()
 }
+
+// Many is the number of nodes past which work is worth sharing between equal selectors.
+const Many = 16
 
 // candidates returns the shortest indexed list that holds every match.
 func (g *Graph) candidates(selector Selector, namespace string) []*Node {

@@ -38,21 +38,34 @@ func isPlain(value tree.Value) bool {
 
 // mergeFields drops the fields that the manifest does not give if retainsKeys, as a union's merge does.
 func (s *shape) mergeFields(retainsKeys bool, original, modified, current manifest.Fields) (manifest.Fields, bool) {
-	merged := make(manifest.Fields, max(len(current), len(modified)))
-	if !retainsKeys || len(modified) == 0 {
-		maps.Copy(merged, current)
+	merged, isCopy := current, false
+	edit := func() manifest.Fields {
+		if !isCopy {
+			merged, isCopy = make(manifest.Fields, len(current)), true
+			maps.Copy(merged, current)
+		}
+		return merged
 	}
-	for name := range original {
-		delete(merged, name)
+	dropped := original
+	if retainsKeys && len(modified) > 0 {
+		dropped = current
+	}
+	for name := range dropped {
+		if modified[name] == nil {
+			delete(edit(), name)
+		}
 	}
 	for name, value := range modified {
 		field := s.fields[name]
 		if s.form == mapForm {
 			field = &member{shape: s.element}
 		}
-		var ok bool
-		if merged[name], ok = field.merge(original[name], value, current[name]); !ok {
+		value, ok := field.merge(original[name], value, current[name])
+		if !ok {
 			return nil, false
+		}
+		if !tree.Equal(value, current[name]) {
+			edit()[name] = value
 		}
 	}
 	return merged, true

@@ -63,7 +63,7 @@ func simulate(e *Edit) (err error) {
 }
 
 func readWorkloads(e *Edit) {
-	e.before, e.after = workload.Of(e.ID.GroupKind, e.Before), workload.Of(e.ID.GroupKind, e.After)
+	e.before, e.after = workload.Pair(e.ID.GroupKind, e.Before, e.After)
 }
 
 // readManifests parses both manifests, and sets the edit's state if there is nothing to simulate.

@@ -28,7 +28,10 @@ func (r *Relations) findLosses() (losses []Loss) {
 		case s.Role == graph.Managed && s.Class != graph.Pods:
 			loss.Was, loss.IsPartial, now = lists.Filter(s.Was, r.dropsOut), true, nil
 		case s.Owner.GroupKind == kube.Service || s.Owner.GroupKind == kube.DisruptionBudget:
-			loss.Was, now = lists.Filter(s.Was, r.KeepsPodsUp), lists.Filter(now, r.KeepsPodsUp)
+			if slices.ContainsFunc(now, r.KeepsPodsUp) {
+				continue
+			}
+			loss.Was, now = lists.Filter(s.Was, r.KeepsPodsUp), nil
 		}
 		if len(loss.Was) == 0 || len(now) > 0 || turnsToNamedNamespaces(s) {
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/model"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -26,6 +27,8 @@ type relabelling struct {
 	affected map[*graph.Node]bool
 	// ports are the uses of ports that may lead elsewhere now.
 	ports []usedPort
+	// differs remembers choosesOthers, by the selector's key.
+	differs parallel.Memo[string, bool]
 }
 
 type usedPort struct {
@@ -181,8 +184,9 @@ func (r *relabelling) choosesOthers(s graph.Selector) bool {
 	ids := func(nodes []*graph.Node) []kube.ID {
 		return slices.SortedFunc(slices.Values(lists.Map(nodes, func(n *graph.Node) kube.ID { return n.ID })), kube.ID.Compare)
 	}
-	return r.touchesNamespaces && s.Scope.Labels != nil ||
-		!slices.Equal(ids(r.before.MaySelect(s)), ids(r.after.MaySelect(s))) || !slices.Equal(ids(r.before.Select(s)), ids(r.after.Select(s)))
+	return r.touchesNamespaces && s.Scope.Labels != nil || len(r.before.Nodes)+len(r.after.Nodes) > 0 && r.differs.Get(s.Key(), func() bool {
+		return !slices.Equal(ids(r.before.MaySelect(s)), ids(r.after.MaySelect(s))) || !slices.Equal(ids(r.before.Select(s)), ids(r.after.Select(s)))
+	})
 }
 
 // wantChoices looks into charts only if a selector may have lost what it chose, and no edited object makes up for that.
@@ -225,7 +229,8 @@ func (r *relabelling) wantCircumstances(sides ...*graph.Graph) {
 	for _, use := range r.ports {
 		selectors = append(selectors, use.Over...)
 	}
-	for _, selector := range selectors {
+	for _, same := range lists.GroupBy(selectors, graph.Selector.Key) {
+		selector := same[0]
 		for _, side := range sides {
 			for _, node := range side.MaySelect(selector) {
 				if node.Idle {

@@ -31,7 +31,7 @@ func checkWidened(p *Pass) {
 		f, who, what := aboutShifts(group)
 		doubt := group[0].Doubt
 		if doubt.Unless == "" && group[0].Cause.Edit.Target.IsIdle() {
-			doubt.Unless = "this new folder stays as it is, with no Flux or Argo CD object to apply it"
+			doubt.Unless = "nothing comes to apply this new folder, which no Flux or Argo CD object names"
 		}
 		p.Report(f.saying("%s will be able to %s", who, what).
 			advising("list only the verbs, resources and resourceNames that are needed, or accept the finding if the access is meant").lowered(Warning, doubt))

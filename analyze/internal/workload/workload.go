@@ -66,6 +66,21 @@ func Of(kind schema.GroupKind, stored manifest.Fields) *Workload {
 	return w
 }
 
+// Pair reads an object before and after an edit. They share their pod template where the edit leaves it alone.
+func Pair(kind schema.GroupKind, stored, updated manifest.Fields) (before, after *Workload) {
+	before, after = Of(kind, stored), Of(kind, updated)
+	if path, _ := kube.PodTemplate(kind); before.template != nil && after.template != nil {
+		own := after.template
+		after.template = sync.OnceValue(func() *corev1.PodTemplateSpec {
+			if tree.Equal(tree.Lookup(stored, path), tree.Lookup(updated, path)) {
+				return before.template()
+			}
+			return own()
+		})
+	}
+	return before, after
+}
+
 func (w *Workload) readSpec(fields manifest.Fields) {
 	switch w.Kind {
 	case kube.Deployment:

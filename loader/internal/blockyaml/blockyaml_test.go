@@ -22,6 +22,11 @@ var taken = []string{
 	"a: http://x/#y\nb#: -z\nc: 2001-01-01\nd: 1e3\ne: no\nf: ~\ng: 0x1F\nh: .5\n",
 }
 
+var reader = &Reader{Resolve: func(text string) (value any, ok bool) {
+	ok = yamlv2.Unmarshal([]byte(text), &value) == nil
+	return value, ok && (value == nil || reflect.TypeOf(value).Kind() != reflect.Map)
+}}
+
 func sameNodes(a, b *yaml.Node) bool {
 	if len(a.Content) != len(b.Content) || a.Kind != b.Kind || a.Tag != b.Tag || a.Value != b.Value || a.Style != b.Style || a.Line != b.Line || a.Column != b.Column {
 		return false
@@ -41,10 +46,7 @@ func agrees(t *testing.T, text string) bool {
 	if isTaken && (yaml.Unmarshal([]byte(text), &full) != nil || !sameNodes(node, full.Content[0])) {
 		t.Errorf("the nodes differ for %q", text)
 	}
-	value, ok := Value([]byte(text), func(text string) (value any, ok bool) {
-		ok = yamlv2.Unmarshal([]byte(text), &value) == nil
-		return value, ok && (value == nil || reflect.TypeOf(value).Kind() != reflect.Map)
-	})
+	value, ok := reader.Value([]byte(text))
 	if got, err := json.Marshal(value); ok && err == nil {
 		if want, err := kubeyaml.YAMLToJSONStrict([]byte(text)); err != nil || string(got) != string(want) {
 			t.Errorf("%q gives %s, not %s (%v)", text, got, want, err)

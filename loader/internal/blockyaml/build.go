@@ -1,20 +1,46 @@
 package blockyaml
 
 import (
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// Resolver gives the value of a plain scalar on which the versions of YAML may differ, or declines it.
-type Resolver func(text string) (any, bool)
+// Reader turns texts into decoded JSON, with whole numbers as int64. It is safe for concurrent use.
+type Reader struct {
+	// Resolve gives the value of a plain scalar on which the versions of YAML may differ, or declines it.
+	Resolve func(text string) (any, bool)
+	idle    sync.Pool
+}
 
-// Value returns decoded JSON, with whole numbers as int64. It declines a key that repeats or is no string.
-func Value(text []byte, resolve Resolver) (any, bool) { return scan[any](text, resolve) }
+// values remembers the maps that it has made lately. The two sides of a change have most of theirs in common.
+type values struct {
+	*Reader
+	scanner scanner[any]
+	recent  [2048]struct {
+		source string
+		column int
+		fields map[string]any
+	}
+}
 
-func (resolve Resolver) scalar(t token) (any, bool) {
+var seed = maphash.MakeSeed()
+
+// Value declines a key that repeats or is no string. The result is read-only, since it may share parts with others.
+func (r *Reader) Value(text []byte) (any, bool) {
+	v, isWarm := r.idle.Get().(*values)
+	if !isWarm {
+		v = &values{Reader: r}
+	}
+	defer r.idle.Put(v)
+	return v.scanner.scan(text, v)
+}
+
+func (v *values) scalar(t token) (any, bool) {
 	switch {
 	case t.style != 0 || isSurelyText(t.text):
 		return t.text, true
@@ -26,7 +52,7 @@ func (resolve Resolver) scalar(t token) (any, bool) {
 	if number, err := strconv.ParseInt(t.text, 10, 64); err == nil && strconv.FormatInt(number, 10) == t.text {
 		return number, true
 	}
-	return resolve(t.text)
+	return v.Resolve(t.text)
 }
 
 func isSurelyText(text string) bool {
@@ -42,7 +68,11 @@ func isSurelyText(text string) bool {
 	return !slices.ContainsFunc([]string{"~", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}, func(word string) bool { return strings.EqualFold(word, text) })
 }
 
-func (Resolver) mapping(_ token, keys []token, values []any) (any, bool) {
+func (v *values) mapping(at token, keys []token, values []any) (any, bool) {
+	known := &v.recent[maphash.String(seed, at.text)%uint64(len(v.recent))]
+	if known.source == at.text && known.column == at.column {
+		return known.fields, true
+	}
 	fields := make(map[string]any, len(keys))
 	for i, key := range keys {
 		if key.style == 0 && !isSurelyText(key.text) || key.text == "<<" {
@@ -50,15 +80,19 @@ func (Resolver) mapping(_ token, keys []token, values []any) (any, bool) {
 		}
 		fields[key.text] = values[i]
 	}
-	return fields, len(fields) == len(keys)
+	if len(fields) < len(keys) {
+		return nil, false
+	}
+	known.source, known.column, known.fields = at.text, at.column, fields
+	return fields, true
 }
 
-func (Resolver) sequence(_ token, items []any) any {
+func (*values) sequence(_ token, items []any) any {
 	return append(make([]any, 0, len(items)), items...)
 }
 
 // Node returns the nodes that the full parser would, less their comments. It declines a merge key.
-func Node(text []byte) (*yaml.Node, bool) { return scan[*yaml.Node](text, &nodes{}) }
+func Node(text []byte) (*yaml.Node, bool) { return new(scanner[*yaml.Node]).scan(text, &nodes{}) }
 
 // nodes allocates them in batches.
 type nodes struct{ free []yaml.Node }
@@ -84,6 +118,7 @@ func (n *nodes) scalar(t token) (*yaml.Node, bool) {
 
 func (n *nodes) mapping(at token, keys []token, values []*yaml.Node) (*yaml.Node, bool) {
 	node := n.make(yaml.MappingNode, "!!map", at)
+	node.Value = ""
 	node.Content = slices.Grow(node.Content, 2*len(keys))
 	for i, key := range keys {
 		name, ok := n.scalar(key)

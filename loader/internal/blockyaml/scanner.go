@@ -18,14 +18,15 @@ const (
 
 // token is a scalar, or the start of a map or a list.
 type token struct {
-	text         string
-	style        yaml.Style
-	line, column int
+	text              string
+	style             yaml.Style
+	line, column, pos int
 }
 
 // builder makes the result, from the inside out. It may decline too, and must not keep the slices.
 type builder[T any] interface {
 	scalar(token) (T, bool)
+	// The text of a map's token is all of its source.
 	mapping(at token, keys []token, values []T) (T, bool)
 	sequence(at token, items []T) T
 }
@@ -46,8 +47,9 @@ type scanner[T any] struct {
 	depth  int
 }
 
-func scan[T any](text []byte, build builder[T]) (root T, ok bool) {
-	s := &scanner[T]{cursor: cursor{text: string(text), line: 1}, build: build, keys: make([]token, 0, 32), values: make([]T, 0, 32)}
+// scan keeps the stacks of an earlier one.
+func (s *scanner[T]) scan(text []byte, build builder[T]) (root T, ok bool) {
+	*s = scanner[T]{cursor: cursor{text: string(text), line: 1}, build: build, keys: s.keys[:0], values: s.values[:0]}
 	if !s.checkCharacters() {
 		return root, false
 	}
@@ -98,9 +100,9 @@ func (c *cursor) restOfLine() string {
 
 func (c *cursor) here() token {
 	if c.isASCII {
-		return token{line: c.line, column: c.indent() + 1}
+		return token{line: c.line, column: c.indent() + 1, pos: c.pos}
 	}
-	return token{line: c.line, column: utf8.RuneCountInString(c.text[c.lineStart:c.pos]) + 1}
+	return token{line: c.line, column: utf8.RuneCountInString(c.text[c.lineStart:c.pos]) + 1, pos: c.pos}
 }
 
 func (c *cursor) skipSpaces() {
@@ -161,6 +163,7 @@ func (s *scanner[T]) open() (at token, keys, values int) {
 
 func (s *scanner[T]) closeMapping(at token, keys, values int) (result T) {
 	if !s.hasDeclined {
+		at.text = s.text[at.pos:s.pos]
 		result = s.checked(s.build.mapping(at, s.keys[keys:], s.values[values:]))
 	}
 	s.keys, s.values, s.depth = s.keys[:keys], s.values[:values], s.depth-1

@@ -12,7 +12,7 @@ import (
 // parseDirectly skips kubectl's trip through JSON, which takes a third of the time, for the
 // documents that it would leave as they are. It reports false for any other.
 func parseDirectly(text []byte) (any, bool) {
-	if value, isTaken := blockyaml.Value(text, parseScalar); isTaken {
+	if value, isTaken := blockReader.Value(text); isTaken {
 		return value, true
 	}
 	var value any
@@ -21,6 +21,8 @@ func parseDirectly(text []byte) (any, bool) {
 	}
 	return asJSON(value)
 }
+
+var blockReader = &blockyaml.Reader{Resolve: parseScalar}
 
 func parseScalar(text string) (any, bool) {
 	var value any

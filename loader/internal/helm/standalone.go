@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/mitchellh/copystructure"
 	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/kdiff/kdiff/internal/tree"
@@ -45,6 +46,10 @@ func (t *Templates) Execute(text string, data tree.Value) (string, error) {
 		// A template's name ends up in a format string.
 		name := strings.ReplaceAll(text, "%", "\x00")
 		parsed, err = t.root.New(name).Parse(string(withTicks(&common.File{Name: "template", Data: []byte(text)}).Data))
+	}
+	// These functions write to their arguments, and parsed values are shared.
+	if err == nil && (strings.Contains(text, "set") || strings.Contains(text, "erge")) {
+		data, err = copystructure.Copy(data)
 	}
 	if err == nil {
 		err = parsed.Execute(&out, data)

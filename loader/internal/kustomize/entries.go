@@ -52,7 +52,7 @@ func (p *plan) entries(root *layer, built []*manifest.Object) (all []render.Entr
 			e.HasEffect = func() bool {
 				spec := l.spec
 				e.takeOut(&spec)
-				without, err := p.run(root, p.fileSystem(map[*layer]types.Kustomization{l: spec}))
+				without, err := p.run(root, p.trial(map[*layer]types.Kustomization{l: spec}))
 				return err != nil || !slices.EqualFunc(without, built, render.SameText)
 			}
 			all = append(all, e.Entry)

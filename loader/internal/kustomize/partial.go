@@ -139,9 +139,7 @@ func (p *plan) runWithoutUnmatched(root *layer) (objects []*manifest.Object, ski
 			for _, s := range steps {
 				specs[s.layer] = withStep(specs[s.layer], s.spec)
 			}
-			system := p.fileSystem(specs)
-			system.isTrial = true
-			objects, err = p.run(l, system)
+			objects, err = p.run(l, p.trial(specs))
 			return err != nil && lacksObject(err)
 		}
 		for fails(steps) {

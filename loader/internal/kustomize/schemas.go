@@ -119,12 +119,14 @@ func blockLength(text []byte, column int) (length int) {
 	return length
 }
 
+var schemaReader = &blockyaml.Reader{Resolve: func(scalar string) (value any, ok bool) {
+	ok = yamlnode.Unmarshal([]byte(scalar), &value) == nil
+	return value, ok
+}}
+
 // schemaJSON converts a schema as kustomize would, or returns nil where that is in doubt.
 func schemaJSON(text []byte) []byte {
-	schema, isTaken := blockyaml.Value(text, func(scalar string) (value any, ok bool) {
-		ok = yamlnode.Unmarshal([]byte(scalar), &value) == nil
-		return value, ok
-	})
+	schema, isTaken := schemaReader.Value(text)
 	if !isTaken {
 		var fields map[string]any
 		if bytes.Contains(text, []byte(": &")) || bytes.Contains(text, []byte("- &")) || yamlnode.Unmarshal(text, &fields) != nil {

@@ -39,7 +39,14 @@ func (p Pairing) Pair(oldResult, newResult Result) (manifest.Target, []manifest.
 	sides := parallel.Map([]Result{oldResult, newResult}, newSide)
 	before, after := sides[0], sides[1]
 	parallel.Range(2, func(i int) { sides[i].findDiffering(sides[1-i]) })
-	parallel.Each(slices.Concat(before.differing, after.differing), func(o *manifest.Object) { kube.Peek(o) })
+	// An object is parsed just after its other side, so that the two can share what is the same.
+	parallel.Range(max(len(before.differing), len(after.differing)), func(i int) {
+		for _, s := range sides {
+			if i < len(s.differing) {
+				kube.Peek(s.differing[i])
+			}
+		}
+	})
 	before.dropUnparsed()
 	after.dropUnparsed()
 	p.dropForeignFaults(before, after)

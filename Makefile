@@ -9,7 +9,7 @@ BUILD = go build -tags kustomize_disable_go_plugin_support -ldflags '-s -w -X ma
 TOOLS = cd conformance &&
 SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build test race lint fuzz conformance install-test bench update apidiff tables dist clean
+.PHONY: build test race lint fuzz conformance install-test bench update apidiff released tables dist clean
 
 build:
 	$(BUILD) -o bin/kdiff ./cmd/kdiff
@@ -42,22 +42,28 @@ conformance: build
 install-test:
 	$(TOOLS) go test -count=1 -timeout 40m ./install
 
-bench: build
+# REPOSITORIES names clones to time too, and to check the shortcuts on. BENCH has further flags, such as -only=growth.
+bench: build released
+	cd .tools/released && $(BUILD) -o kdiff ./cmd/kdiff
+	$(if $(REPOSITORIES),REPOSITORIES='$(abspath $(REPOSITORIES))' go test -count=1 -timeout 2h -v -run '^TestReal' ./analyze ./loader/...)
 	GOBIN=$(CURDIR)/.tools/bin go install github.com/homeport/dyff/cmd/dyff@v1.12.0
-	$(TOOLS) go run ./cmd/bench -kdiff $(CURDIR)/bin/kdiff -dyff $(CURDIR)/.tools/bin/dyff
+	$(TOOLS) go run ./cmd/bench -kdiff $(CURDIR)/bin/kdiff -dyff $(CURDIR)/.tools/bin/dyff \
+		-released $(CURDIR)/.tools/released/kdiff $(BENCH) $(abspath $(REPOSITORIES))
 
 # Rewrites the expected output of the cases, and the files that list the rules. Read the diff afterwards.
 update:
 	go test ./analyze/internal/rules ./loader ./cmd/kdiff -run 'TestCases|TestHistories|TestRulesAreListed' -update
 
 # Fails if a program written against the last release would no longer compile. Needs that commit in the clone.
-apidiff:
+apidiff: released
 	GOBIN=$(CURDIR)/.tools/bin go install golang.org/x/exp/cmd/apidiff@$(APIDIFF)
-	rm -rf .tools/released && mkdir -p .tools/released
-	git archive $(RELEASED) | tar -x -C .tools/released
 	cd .tools/released && ../bin/apidiff -m -w api $(MODULE) 2>/dev/null
 	.tools/bin/apidiff -m -incompatible .tools/released/api $(MODULE) 2>/dev/null >.tools/released/breaks
 	! grep . .tools/released/breaks
+
+released:
+	rm -rf .tools/released && mkdir -p .tools/released
+	git archive $(RELEASED) | tar -x -C .tools/released
 
 tables:
 	$(TOOLS) go run ./cmd/lifecycle

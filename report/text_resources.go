@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
@@ -35,10 +36,11 @@ func mergeTargets(resources []analyze.Resource) []*entry {
 	for _, resource := range resources {
 		id := identity{resource.Kind, resource.Name, "", resource.Impact, resource.Location}
 		if resources[0].Target != resources[len(resources)-1].Target {
-			id.changes = resource.Remark
+			hash := sha256.New()
 			for _, c := range resource.Changes {
-				id.changes += c.Path + inline(c.Old) + inline(c.New)
+				hash.Write([]byte(c.Path + tree.JSON(c.Old) + tree.JSON(c.New)))
 			}
+			id.changes = resource.Remark + string(hash.Sum(nil))
 		}
 		first := known[id]
 		if first == nil || first.targets[len(first.targets)-1] == resource.Target {

@@ -20,7 +20,18 @@ func IsKind(kind string) bool { return strings.EqualFold(kind, "Secret") }
 
 // IsNamedIn reports whether a text gives Secret as a kind, as a Secret, a patch for one or a reference to one does.
 func IsNamedIn(text []byte) bool {
-	return bytes.Contains(text, []byte("Secret")) && kindField().Match(text)
+	// The pattern is tried only where it can end, since a CRD has the word all over megabytes of text.
+	for from := 0; ; from += len("Secret") {
+		i := bytes.Index(text[from:], []byte("Secret"))
+		if i < 0 {
+			return false
+		}
+		from += i
+		key := bytes.TrimRight(text[:from], "\\\"' \t\r\n\f:")
+		if bytes.HasSuffix(key, []byte("kind")) && kindField().Match(text[len(key)-len("kind"):min(from+len("SecretList")+1, len(text))]) {
+			return true
+		}
+	}
 }
 
 // IsWrittenIn reports whether a text holds a Secret or a patch for one. A mere reference has no values.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	extensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
@@ -239,7 +240,16 @@ func quantityOf(value tree.Value) (resource.Quantity, bool) {
 	return amount, err == nil
 }
 
+// holdsSchema has the types that are a schema when they are a map. Their own decoding copies it once for each level of nesting.
+var holdsSchema = []reflect.Type{reflect.TypeFor[extensionsv1.JSONSchemaPropsOrArray](), reflect.TypeFor[extensionsv1.JSONSchemaPropsOrBool]()}
+
 func (s *shape) decodeOwn(value tree.Value) tree.Value {
+	if fields := tree.Map(value); fields != nil && slices.Contains(holdsSchema, s.goType) {
+		var d decoder
+		if decoded := d.object(shapeOf(reflect.TypeFor[extensionsv1.JSONSchemaProps]()), fields); len(d.faults) == 0 {
+			return decoded
+		}
+	}
 	typed := reflect.New(s.goType).Interface()
 	var decoded tree.Value
 	if recode(value, typed) != nil || recode(typed, &decoded) != nil {

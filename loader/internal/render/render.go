@@ -102,7 +102,7 @@ func (r rendered) Fields() (manifest.Fields, error) { return r.fields() }
 
 func (r rendered) Locate(path manifest.Path) manifest.Location {
 	location := r.locate(path)
-	if secret.MayBeIn(r.object) {
+	if location.Excerpt != "" && secret.MayBeIn(r.object) {
 		location.Excerpt = ""
 	}
 	return location

@@ -93,7 +93,7 @@ func TestIncompleteClones(t *testing.T) {
 	t.Parallel()
 	origin := branched(t)
 	origin.git("config", "uploadpack.allowFilter", "true")
-	for flag, want := range map[string]string{"--depth=1": "git fetch --unshallow", "--filter=blob:none": "in a partial clone"} {
+	for flag, want := range map[string]string{"--depth=1": "git fetch --unshallow", "--filter=blob:none": "this partial clone lacks a version of app/c.yaml"} {
 		clone := repository{t, t.TempDir()}
 		clone.git("clone", "--quiet", "--no-single-branch", flag, "file://"+origin.dir, ".")
 		wantText(t, clone.load(loader.Revisions{Base: "origin/main"}), want)

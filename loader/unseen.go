@@ -20,16 +20,15 @@ type unseenParts struct {
 	gaps    []manifest.Gap
 }
 
-func (u *unseenParts) add(name, message, advice string, command ...string) {
+func (u *unseenParts) add(name, message, advice, command string) {
 	if u.Selected(name) && u.InScope(name) && !slices.ContainsFunc(u.targets, func(t discover.Target) bool { return t.Reads(name) }) {
-		u.gaps = append(u.gaps, manifest.Gap{Message: message, Fix: advice + ":\n  " + shell.Join(command...), Location: manifest.Location{File: name}})
+		u.gaps = append(u.gaps, manifest.Gap{Message: message, Fix: advice + ":\n  " + command, Location: manifest.Location{File: name}})
 	}
 }
 
 func (u *unseenParts) addSubmodules(names []string) {
 	for _, name := range names {
-		u.add(name, "the submodule "+name+" changes, and this clone lacks one of its two commits", "get them, and run kdiff again",
-			"git", "submodule", "update", "--init", "--recursive", "--no-recommend-shallow", "--", name)
+		u.add(name, "the submodule "+name+" changes, and this clone lacks one of its two commits", "get them, and run kdiff again", files.SubmoduleCommand)
 	}
 }
 
@@ -40,7 +39,7 @@ func (u *unseenParts) addLinks(before, after *files.Tree, changed map[string]boo
 		isRead := func(t discover.Target) bool { return t.Reads(now) }
 		if hasTurned && slices.ContainsFunc(after.List(now), files.HasManifestExtension) && !slices.ContainsFunc(u.targets, isRead) {
 			u.add(name, fmt.Sprintf("the link %s now leads to %s, and no longer to %s", name, now, was), "if it is applied, name it",
-				slices.Concat([]string{"kdiff"}, arguments, []string{"./" + name})...)
+				shell.Join(slices.Concat([]string{"kdiff"}, arguments, []string{"./" + name})...))
 		}
 	}
 }

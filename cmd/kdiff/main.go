@@ -103,7 +103,7 @@ func (s *session) complain(message string) {
 // collectRarely puts off the first collection, which most runs then never reach. A run is short and
 // most of what it allocates stays in use, so collecting often gains little.
 func collectRarely() {
-	const firstAt, thenAfterPercent = 96 << 20, 150
+	const firstAt, thenAfterPercent = 224 << 20, 150
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(firstAt)
 	runtime.AddCleanup(new(*int), func(percent int) {

@@ -33,6 +33,9 @@ func TestCasesHoldAcrossTargets(t *testing.T) {
 				t.Parallel()
 				archive, err := txtar.ParseFile(path)
 				check(t, err)
+				if archive.Files[0].Name != "old.yaml" {
+					t.Skip("the case has targets of its own")
+				}
 				dir := t.TempDir()
 				check(t, txtar.Write(archive, dir))
 				check(t, txtar.Write(spread(t, archive), dir))

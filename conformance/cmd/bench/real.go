@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kdiff/kdiff/analyze"
 )
 
 const realCommits = 15
@@ -39,14 +42,29 @@ func timeRepository(origin string) error {
 	})
 }
 
+// changesObjects asks the earlier kdiff if there is one, so that both have work to do. It also warms the caches.
+func changesObjects(dir string, kdiff command) bool {
+	process := exec.Command(kdiff[0], append(slices.Clone(kdiff[1:]), "-o", "json")...)
+	process.Dir = dir
+	out, _ := process.Output() //nolint:errcheck // Any finding makes it fail.
+	var result analyze.Result
+	return json.Unmarshal(out, &result) == nil && len(result.Resources) > 0
+}
+
 func timeCommits(name, dir string) error {
-	log, err := git(dir, "log", "--first-parent", "--format=%h", fmt.Sprint("--max-count=", realCommits), "--", "*.yaml", "*.yml")
+	log, err := git(dir, "log", "--first-parent", "--format=%h", "--", "*.yaml", "*.yml")
 	if err != nil {
 		return err
 	}
 	var costs [2][]cost
 	for commit := range strings.FieldsSeq(log) {
-		spent, err := inTurn(dir, 1, withReleased("--base", commit+"^", "--head", commit)...)
+		commands := withReleased("--base", commit+"^", "--head", commit)
+		if len(costs[0]) == realCommits {
+			break
+		} else if !changesObjects(dir, commands[len(commands)-1]) {
+			continue
+		}
+		spent, err := inTurn(dir, 1, commands...)
 		if err != nil {
 			return err
 		}

@@ -76,9 +76,17 @@ func (s *side) classifyFiles() {
 			}
 		}
 	}
-	s.Tree.Prefetch(s.yamlFiles)
+	// A large repository nearly always has patches, and reading its files leaves a processor idle.
+	const many = 50
+	parallel.Do(func() { s.Tree.Prefetch(s.yamlFiles) }, func() {
+		if len(folders) > many {
+			kustomize.LoadSchema()
+		}
+	})
 	slices.Sort(folders)
-	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return s.Kustomization(dir) == nil })
+	folders = slices.Compact(folders)
+	parallel.Each(folders, func(dir string) { s.Kustomization(dir) })
+	folders = slices.DeleteFunc(folders, func(dir string) bool { return s.Kustomization(dir) == nil })
 	for _, dir := range folders {
 		k := s.Kustomization(dir)
 		for _, name := range k.Files {
@@ -148,7 +156,7 @@ func (s *side) isInChart(name string) bool {
 func (s *side) withoutDefinition(dir string) *candidate {
 	switch k := s.Kustomization(dir); {
 	case k != nil:
-		return &candidate{Unit: s.Kustomize(kustomize.Request{Dir: dir}), side: s, key: dir, root: dir}
+		return &candidate{Unit: s.Kustomize(kustomize.Request{Dir: dir, IsByHand: true}), side: s, key: dir, root: dir}
 	case helm.IsChart(s.Tree, dir):
 		return s.loneCharts(dir)[0]
 	}

@@ -84,4 +84,5 @@ func (a *archive) Resolve(name string) (string, bool, error) {
 func (a *archive) List(dir string) []string { return Below(a.names, dir) }
 func (a *archive) Lists(name string) bool   { return a.entries[name] != nil }
 func (*archive) Ignored(string) []string    { return nil }
+func (*archive) WouldIgnore(string) bool    { return false }
 func (*archive) Prefetch([]string)          {}

@@ -71,6 +71,7 @@ func (f *folder) Lists(name string) bool {
 }
 
 func (*folder) Ignored(string) []string { return nil }
+func (*folder) WouldIgnore(string) bool { return false }
 
 func (f *folder) Prefetch(names []string) {
 	parallel.Each(names, func(name string) { _, _ = f.Read(name) }) //nolint:errcheck // The error is kept, and returned to whoever reads the file.
@@ -89,4 +90,5 @@ func (empty) Resolve(string) (string, bool, error) { return "", false, fs.ErrNot
 func (empty) List(string) []string                 { return nil }
 func (empty) Lists(string) bool                    { return false }
 func (empty) Ignored(string) []string              { return nil }
+func (empty) WouldIgnore(string) bool              { return false }
 func (empty) Prefetch([]string)                    {}

@@ -26,7 +26,10 @@ const MaxLinks = 40
 // ErrLinkLoop is the error for symbolic links that never lead to a file.
 var ErrLinkLoop = errors.New("a loop of symbolic links")
 
-// SubmoduleError is the error for a path in a submodule, whose files another repository holds.
+// SubmoduleCommand gets the commits of all submodules.
+const SubmoduleCommand = "git submodule update --init --recursive --no-recommend-shallow"
+
+// SubmoduleError is the error for a path in a submodule whose commit is not at hand.
 type SubmoduleError struct{ Commit string }
 
 func (SubmoduleError) Error() string { return "in a git submodule" }
@@ -43,6 +46,8 @@ type Store interface {
 	Lists(name string) bool
 	// Ignored returns the files at or below name that List leaves out because git ignores them.
 	Ignored(name string) []string
+	// WouldIgnore reports whether git would ignore a file of this name, which may not be there.
+	WouldIgnore(name string) bool
 	// Prefetch says that these files are about to be read.
 	Prefetch(names []string)
 }

@@ -182,13 +182,20 @@ func (s *Snapshot) Lists(name string) bool { return s.entries[name].kind != 0 }
 
 // Ignored implements files.Store.
 func (s *Snapshot) Ignored(name string) []string {
-	if _, err := os.Lstat(s.disk.Absolute(name)); err != nil || !files.Within(name, ".") {
-		return nil
-	}
 	return s.repository.ignored.Get(name, func() []string {
+		if _, err := os.Lstat(s.disk.Absolute(name)); err != nil || !files.Within(name, ".") {
+			return nil
+		}
 		names, _ := s.repository.records("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", name) //nolint:errcheck // A file that is then not found is reported as missing.
 		return names
 	})
+}
+
+// WouldIgnore implements files.Store.
+func (s *Snapshot) WouldIgnore(name string) bool {
+	check := s.repository.command("check-ignore", "--quiet", "--no-index", "--", "./"+name)
+	check.Env = append(check.Env, "GIT_LITERAL_PATHSPECS=0") // It refuses to run with that, and takes no patterns anyway.
+	return check.Run() == nil
 }
 
 // Prefetch implements files.Store.

@@ -25,6 +25,8 @@ type Request struct {
 	Dir string
 	// Unrestricted lets kustomizations read files outside their folders.
 	Unrestricted bool
+	// IsByHand says that no controller is known to build it.
+	IsByHand bool
 	// Override may be nil. With it, Dir needs no kustomization.
 	Override *Override
 	// objects are further resources, which are in no file.

@@ -39,6 +39,13 @@ func lockSchema(root *layer) (unlock func()) {
 		ownSchema = ownSchema || len(spec.OpenAPI) > 0
 		merges = merges || len(spec.Patches)+len(spec.PatchesStrategicMerge)+len(spec.Transformers)+len(spec.Validators) > 0
 	})
+	return lock(ownSchema, merges)
+}
+
+// LoadSchema does now what the first build that merges would have all others wait for.
+func LoadSchema() { lock(false, true)() }
+
+func lock(ownSchema, merges bool) (unlock func()) {
 	if ownSchema {
 		schema.Lock()
 		openapi.ResetOpenAPI()

@@ -2,7 +2,10 @@ package kustomize
 
 import (
 	"context"
+	"maps"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -56,6 +59,100 @@ func compareBuilds(t *testing.T, folder string, cache *Cache) (count tally) {
 		count = tally{count.same + one.same, count.refused + one.refused, count.leftToKustomize + one.leftToKustomize}
 	}
 	return count
+}
+
+// pieces are the fields that a generated kustomization picks from. Those with one key exclude each other.
+var pieces = []string{
+	"namespace: shop", "namespace: lab", "namePrefix: a-", "nameSuffix: -z", "commonLabels: {team: x}", "commonAnnotations: {note: '1'}",
+	"labels: [{pairs: {tier: 'true'}, includeTemplates: true}]", "labels: [{pairs: {tier: b}, includeSelectors: true}]",
+	"images: [{name: app, newTag: '2.0'}]", "replicas: [{name: web, count: 4}]", "generatorOptions: {labels: {made: here}, disableNameSuffixHash: true}",
+	"configMapGenerator: [{name: settings, behavior: merge, literals: [b=2]}]", "configMapGenerator: [{name: more, files: [names.yaml]}]",
+	"secretGenerator: [{name: login, literals: [key=value]}]", "configurations: [names.yaml]",
+	"patches: [{path: merge.yaml}]", "patches: [{path: merge.yaml, target: {kind: Deployment, name: '.*e.*'}}]", "patchesStrategicMerge: [merge.yaml]",
+	"patches: [{path: operations.yaml, target: {kind: Deployment}}, {path: merge.yaml}]", "patches: [{path: operations.yaml, target: {labelSelector: team=x, kind: Deployment}}]",
+	"patchesJson6902: [{path: operations.yaml, target: {group: apps, version: v1, kind: Deployment, name: web}}]",
+	`patches: [{target: {kind: Service}, patch: "$patch: delete\nkind: Service\nmetadata: {name: any}"}]`,
+	`patches: [{target: {kind: ServiceAccount}, patch: "- {op: replace, path: /metadata/name, value: other}"}]`,
+	`patches: [{target: {kind: Role}, options: {allowNameChange: true}, patch: "kind: Role\nmetadata: {name: renamed}"}]`,
+	"replacements: [{source: {kind: Service, name: web}, targets: [{select: {kind: Deployment}, fieldPaths: [spec.minReadySeconds, metadata.annotations.to], options: {create: true}}]}]",
+	"vars: [{name: HOST, objref: {apiVersion: v1, kind: Service, name: web}}]",
+	`transformers: ['{"apiVersion": "builtin", "kind": "PrefixTransformer", "metadata": {"name": "p"}, "prefix": "t-", "fieldSpecs": [{"kind": "Role", "path": "metadata/name"}]}']`,
+}
+
+var layerFiles = map[string]string{
+	"merge.yaml":      "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  revisionHistoryLimit: 3\n  template:\n    spec:\n      containers:\n      - {name: c, workingDir: /w}\n",
+	"operations.yaml": "- {op: add, path: /spec/revisionHistoryLimit, value: '{{ x }}'}\n- {op: add, path: /metadata/annotations/big, value: 1000000}\n",
+	"names.yaml":      "nameReference: [{kind: Service, fieldSpecs: [{kind: Widget, path: spec/backend}]}]\n",
+}
+
+const baseObjects = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  template:
+    spec:
+      serviceAccountName: web
+      initContainers:
+      containers:
+      - name: c
+        image: app:1
+        args: [$(HOST), "010", 1.10, on]
+        envFrom: [{configMapRef: {name: settings}}, {secretRef: {name: login}}]
+---
+{apiVersion: v1, kind: Service, metadata: {name: web, annotations: {n: 1}}, spec: {selector: {app: web}}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: web, namespace: first}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: web}, rules: [{resourceNames: [settings]}]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: web}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: web}
+subjects: [{kind: ServiceAccount, name: web, namespace: first}, {kind: ServiceAccount, name: web, namespace: shop}, {kind: ServiceAccount, name: web}]
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: web
+spec:
+  backend: web
+  text: >
+    folded
+      unevenly
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: local, annotations: {config.kubernetes.io/local-config: "true"}}}
+`
+
+func TestGeneratedKustomizationsBuildAlike(t *testing.T) {
+	var total tally
+	cache := &Cache{}
+	for seed := range uint64(40) {
+		r, folder := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
+		for _, layer := range [][2]string{
+			{"base", "resources: [all.yaml]\nconfigMapGenerator: [{name: settings, literals: [a=1]}]"}, {"part", "kind: Component"},
+			{"one", "resources: [../base]\ncomponents: [../part]\nnamespace: shop"}, {"two", "resources: [../base]\nnamespace: lab"}, {"top", "resources: [../one, ../two]"},
+		} {
+			text := layer[1] + "\n"
+			for range r.IntN(4) {
+				if piece := pieces[r.IntN(len(pieces))]; !strings.Contains(text, strings.Fields(piece)[0]) {
+					text += piece + "\n"
+				}
+			}
+			_ = os.Mkdir(filepath.Join(folder, layer[0]), 0o700)
+			all := maps.Clone(layerFiles)
+			all["kustomization.yaml"], all["all.yaml"] = text, baseObjects
+			for name, text := range all {
+				_ = os.WriteFile(filepath.Join(folder, layer[0], name), []byte(text), 0o600)
+			}
+		}
+		count := compareBuilds(t, folder, cache)
+		total = tally{total.same + count.same, total.refused + count.refused, total.leftToKustomize + count.leftToKustomize}
+	}
+	if total.same < 100 || total.refused < 10 || total.leftToKustomize > 0 {
+		t.Errorf("%+v", total)
+	}
 }
 
 // REPOSITORIES names checkouts, separated by spaces.

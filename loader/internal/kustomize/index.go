@@ -3,6 +3,7 @@ package kustomize
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -105,6 +107,9 @@ func (x *Index) parse(name string) parsedSpec {
 		if fault := checkLimits(file); fault != nil {
 			return parsedSpec{spec, fault.Problem}
 		}
+		if quick, isRead := readPlainSpec(file); isRead {
+			return parsedSpec{spec: quick}
+		}
 		err := spec.Unmarshal(file.Text)
 		if err != nil {
 			_ = yaml.Unmarshal(file.Text, spec) //nolint:errcheck // The first error is reported. What can still be read says which files are its own.
@@ -112,6 +117,19 @@ func (x *Index) parse(name string) parsedSpec {
 		spec.FixKustomization()
 		return parsedSpec{spec, err}
 	})
+}
+
+// readPlainSpec spares kustomize's slower parser where the file is one map that fits a kustomization.
+func readPlainSpec(file *document.File) (spec *types.Kustomization, isRead bool) {
+	if len(file.Documents) != 1 || len(file.Documents[0].Text) < len(bytes.TrimPrefix(file.Text, []byte("---\n"))) || tree.Map(file.Documents[0].Peek()) == nil {
+		return nil, false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(document.Encode(file.Documents[0].Peek())))
+	if decoder.DisallowUnknownFields(); decoder.Decode(&spec) != nil || len(file.Documents[0].Surprises()) > 0 {
+		return nil, false
+	}
+	spec.FixKustomization()
+	return spec, true
 }
 
 func checkLimits(file *document.File) *document.Fault {

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -59,7 +60,7 @@ func (p *plan) resolve(l *layer, written string, holdsObjects bool) (name string
 	case inSubmodule:
 		l.omit(written, render.Omission{
 			Subject: "the submodule path " + written, Version: submodule.Commit, HoldsObjects: holdsObjects,
-			Reason: "kdiff does not read submodules", Fix: "give kdiff the folders of two checkouts",
+			Reason: "this clone lacks a commit of the submodule", Fix: "get it, and run kdiff again:\n  " + files.SubmoduleCommand,
 		})
 	case isURL(written) || isRemote(written) && (err != nil || isDir):
 		l.omit(written, remoteOmission(written, holdsObjects))
@@ -195,14 +196,22 @@ func (p *plan) dropRemoteFiles(l *layer) {
 	for _, g := range l.spec.SecretGenerator {
 		for _, source := range g.FileSources {
 			// What follows the key may be a value that was meant for the literals.
-			if name := sourcePath(source); name != source && !isURL(name) && !p.Tree.IsFile(p.Tree.Join(l.dir, name)) {
+			if name := sourcePath(source); name != source && !isURL(name) && !p.Tree.IsFile(p.Tree.Join(l.dir, name)) && !p.isKeptOutOfGit(l, name) {
 				p.fail(l.place(source), "this file of the Secret cannot be read")
 			}
 		}
 	}
 	isGeneratorOut := func(arguments types.GeneratorArgs) bool {
-		return slices.ContainsFunc(arguments.EnvSources, func(source string) bool { return isOut(source, true) }) ||
-			slices.ContainsFunc(arguments.FileSources, func(source string) bool { return isOut(sourcePath(source), true) })
+		return slices.ContainsFunc(slices.Concat(arguments.EnvSources, lists.Map(arguments.FileSources, sourcePath)), func(source string) bool {
+			if !p.isKeptOutOfGit(l, source) {
+				return isOut(source, true)
+			}
+			l.omit(source, render.Omission{
+				Subject: "the generated " + arguments.Name, Content: render.Digest(document.Encode(arguments)), HoldsObjects: true,
+				Reason: "git ignores its file " + quotable(source) + ", which is not here", Fix: "put the file in its place, and run kdiff again",
+			})
+			return true
+		})
 	}
 	spec := &l.spec
 	spec.Crds = slices.DeleteFunc(spec.Crds, isOutYAML)
@@ -218,6 +227,12 @@ func (p *plan) dropRemoteFiles(l *layer) {
 	spec.Replacements = slices.DeleteFunc(spec.Replacements, func(field types.ReplacementField) bool { return isOutYAML(field.Path) })
 	spec.ConfigMapGenerator = slices.DeleteFunc(spec.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return isGeneratorOut(g.GeneratorArgs) })
 	spec.SecretGenerator = slices.DeleteFunc(spec.SecretGenerator, func(g types.SecretArgs) bool { return isGeneratorOut(g.GeneratorArgs) })
+}
+
+// isKeptOutOfGit is for a file that whoever applies the kustomization has to bring. A controller has only what git has.
+func (p *plan) isKeptOutOfGit(l *layer, written string) bool {
+	name := p.Tree.Join(l.dir, written)
+	return p.request.IsByHand && !isURL(written) && !p.Tree.IsFile(name) && files.MountOf(name) == "" && p.Tree.WouldIgnore(name)
 }
 
 func asPatch(entry types.PatchStrategicMerge) types.Patch {

@@ -42,7 +42,7 @@ func (o *object) clean() (*Object, error) {
 	if kept, err := factory().RF().DropLocalNodes([]*yaml.RNode{&o.resource.RNode}); len(kept) == 0 {
 		return nil, err
 	}
-	r := o.resource.DeepCopy()
+	r := o.editable()
 	r.RemoveBuildAnnotations()
 	if err := cmp.Or(r.SetOrigin(nil), r.ClearTransformations()); err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (g *gathering) declare(vars []types.Var) error {
 			return errors.New("a var means several objects")
 		}
 		for _, at := range places {
-			r := g.objects[at].resource.DeepCopy()
+			r := g.objects[at].editable()
 			r.AppendRefVarName(v)
 			g.objects[at] = freeze(r)
 		}

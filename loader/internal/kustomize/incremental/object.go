@@ -91,7 +91,7 @@ func parsePlain(text []byte) (objects []*object, isTaken bool) {
 func thaw(objects ...*object) (copies []*resource.Resource, all resmap.ResMap, err error) {
 	all = resmap.New()
 	for _, o := range objects {
-		copies = append(copies, o.resource.DeepCopy())
+		copies = append(copies, o.editable())
 		err = errors.Join(err, all.Append(copies[len(copies)-1]))
 	}
 	return copies, all, err

@@ -135,7 +135,7 @@ func (f *fieldSpecs) filtersFor(referrer resid.Gvk) (filters []nameref.Filter) {
 }
 
 func withReferencesFixed(o *object, filters []nameref.Filter, candidates []*object) (*object, error) {
-	r := o.resource.DeepCopy()
+	r := o.editable()
 	_, all, err := thaw(lists.Map(candidates, (*object).heading)...)
 	reachable, reachErr := all.SubsetThatCouldBeReferencedByResource(r)
 	err = cmp.Or(err, reachErr)

@@ -32,7 +32,7 @@ func (s *objectStep) apply(g *gathering) error {
 	places := g.where(func(o *object) bool { return s.selects == nil || s.selects(o) })
 	changed, err := mapAll(places, func(at int) (*object, error) {
 		return remember(&s.results, g.objects[at], func() (*object, error) {
-			r := g.objects[at].resource.DeepCopy()
+			r := g.objects[at].editable()
 			if err := s.change(r); err != nil {
 				return nil, err
 			}
@@ -112,7 +112,7 @@ func (s *generatorStep) apply(g *gathering) error {
 	})
 	result, err := remember(&s.results, keyOf(g.at(places)), func() (*object, error) {
 		_, all, err := thaw(g.at(places)...)
-		if err = cmp.Or(err, all.AbsorbAll(factory().FromResource(s.generated.resource.DeepCopy()))); err != nil {
+		if err = cmp.Or(err, all.AbsorbAll(factory().FromResource(s.generated.editable()))); err != nil {
 			return nil, err
 		}
 		return freeze(all.GetByIndex(0)), nil

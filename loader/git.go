@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/kdiff/kdiff/internal/crash"
@@ -46,15 +44,9 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	closedSubmodules := git.EnterSubmodules(before, after)
 	oldTree, newTree := &files.Tree{Store: before, Root: repository.Root}, &files.Tree{Store: after, Root: repository.Root}
 	scope, err := revisions.scope(oldTree, newTree)
-	for i, name := range scope {
-		was, now, hasTurned := turnOf(oldTree, newTree, name)
-		// Whoever applies a link has applied what it led to before.
-		if scope[i] = now; hasTurned {
-			before.Graft(was, now)
-		}
-	}
+	scope = followLinks(scope, before, oldTree, newTree)
 	changed := git.Changes(before, after)
-	if err != nil || len(changed) == 0 || discover.OnlyProse(oldTree, newTree, changed) {
+	if err != nil || len(changed) == 0 || len(l.HelmValues) == 0 && discover.OnlyProse(oldTree, newTree, changed) {
 		return &manifest.Change{}, err
 	}
 	settings := l.settings(newTree)
@@ -64,12 +56,10 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	}
 	settings.HelmValues = l.valuesInRepository
 	targets, rest := discover.Compare(ctx, oldTree, newTree, settings)
-	for _, side := range []*git.Snapshot{before, after} {
-		if lacking := lists.Filter(side.Lacking(), settings.Changed); slices.ContainsFunc(lacking, settings.InScope) {
-			return nil, fmt.Errorf("this partial clone lacks a version of %s, and kdiff does not fetch; run %s", lacking[0], side.FetchCommand())
-		}
+	if lacking := lists.Filter(slices.Concat(before.Lacking(), after.Lacking()), settings.Changed); slices.ContainsFunc(lacking, settings.InScope) {
+		return nil, fmt.Errorf("this partial clone lacks a version of %s, and kdiff does not fetch; run %s && %s", lacking[0], before.FetchCommand(), after.FetchCommand())
 	}
-	unseen := unseenParts{Settings: settings, targets: targets}
+	unseen := unseenParts{Settings: settings, named: scope, targets: targets}
 	unseen.addSubmodules(closedSubmodules)
 	unseen.addLinks(oldTree, newTree, changed, revisions.flags())
 	unseen.addLacking(after)
@@ -111,44 +101,4 @@ func (r Revisions) snapshots(repository *git.Repository) (before, after *git.Sna
 	var oldErr, newErr error
 	parallel.Do(func() { before, oldErr = readOld() }, func() { after, newErr = readNew() })
 	return before, after, cmp.Or(oldErr, newErr)
-}
-
-// scope returns the paths relative to the repository's root.
-func (r Revisions) scope(before, after *files.Tree) ([]string, error) {
-	dir, err := files.RealPath(cmp.Or(r.Dir, "."))
-	if err != nil {
-		return nil, err
-	}
-	var scope []string
-	for _, written := range r.Paths {
-		absolute := written
-		if !filepath.IsAbs(written) {
-			absolute = filepath.Join(dir, written)
-		}
-		// A link of the repository's own is followed on each side, and not on disk.
-		if resolved, err := files.RealPath(absolute); err == nil && !isBelowListed(before, after, after.Relative(absolute)) {
-			absolute = resolved
-		}
-		name := after.Relative(absolute)
-		_, onDiskErr := os.Lstat(absolute)
-		_, _, oldErr := before.Resolve(name)
-		_, _, newErr := after.Resolve(name)
-		switch {
-		case onDiskErr != nil && oldErr != nil && newErr != nil:
-			return nil, fmt.Errorf("%s: no such file or folder on either side of the change", written)
-		case !files.Within(name, "."):
-			return nil, fmt.Errorf("%s is outside the repository at %s", written, after.Root)
-		}
-		scope = append(scope, name)
-	}
-	return scope, nil
-}
-
-func isBelowListed(before, after *files.Tree, name string) bool {
-	for ; name != "."; name = files.Parent(name) {
-		if before.Lists(name) && after.Lists(name) {
-			return true
-		}
-	}
-	return false
 }

@@ -16,45 +16,48 @@ import (
 // unseenParts tells of what a change in git may reach, and no target has told of.
 type unseenParts struct {
 	discover.Settings
+	// named are the paths that the user gave.
+	named   []string
 	targets []discover.Target
 	gaps    []manifest.Gap
 }
 
-func (u *unseenParts) add(name, message, advice, command string) {
+func (u *unseenParts) add(name, message, fix string) {
 	if u.Selected(name) && u.InScope(name) && !slices.ContainsFunc(u.targets, func(t discover.Target) bool { return t.Reads(name) }) {
-		u.gaps = append(u.gaps, manifest.Gap{Message: message, Fix: advice + ":\n  " + command, Location: manifest.Location{File: name}})
+		u.gaps = append(u.gaps, manifest.Gap{Message: message, Fix: fix, Location: manifest.Location{File: name}})
 	}
 }
 
 func (u *unseenParts) addSubmodules(names []string) {
 	for _, name := range names {
-		u.add(name, "the submodule "+name+" changes, and this clone lacks one of its two commits", "get them, and run kdiff again", files.SubmoduleCommand)
+		u.add(name, "the submodule "+name+" changes, and this clone lacks one of its two commits", "in a checkout that has the submodule, get them:\n  "+files.SubmoduleCommand)
 	}
 }
 
-// addLinks is for the links that turn from one folder of manifests to another.
+// addLinks is for the links that turn away from a folder of manifests, or towards one.
 func (u *unseenParts) addLinks(before, after *files.Tree, changed map[string]bool, arguments []string) {
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
 		was, now, hasTurned := turnOf(before, after, name)
-		isRead := func(t discover.Target) bool { return t.Reads(now) }
-		if hasTurned && slices.ContainsFunc(after.List(now), files.HasManifestExtension) && !slices.ContainsFunc(u.targets, isRead) {
-			u.add(name, fmt.Sprintf("the link %s now leads to %s, and no longer to %s", name, now, was), "if it is applied, name it",
-				shell.Join(slices.Concat([]string{"kdiff"}, arguments, []string{"./" + name})...))
+		if was == now || was == name || !slices.ContainsFunc(before.List(was), files.HasManifestExtension) ||
+			slices.ContainsFunc(u.targets, func(t discover.Target) bool { return t.Reads(was) && t.Reads(now) }) || slices.Contains(u.named, name) && hasTurned {
+			continue
+		}
+		switch message := "the link " + name + " no longer leads to " + was; {
+		case hasTurned:
+			u.add(name, message, "if it is applied, name it:\n  "+shell.Join(slices.Concat([]string{"kdiff"}, arguments, []string{"./" + name})...))
+		case after.IsDir(now):
+			u.add(name, message, "if it is applied, compare the two folders:\n  "+shell.Join("kdiff", "./"+was, "./"+now))
+		default:
+			u.add(name, message+", or to any folder", "if it is applied, mend it")
 		}
 	}
 }
 
-// turnOf returns the folders of the repository that a path leads to on each side, and whether they differ.
-func turnOf(before, after *files.Tree, name string) (was, now string, hasTurned bool) {
-	was, now = before.Target(name), after.Target(name)
-	return was, now, was != now && files.Within(was, ".") && files.Within(now, ".") && before.IsDir(was) && after.IsDir(now)
-}
-
-// addLacking is for the unchanged files of a partial clone. Any of them may take a changed file in, or refer to its objects.
+// addLacking is for the other files of a partial clone. Any of them may take a changed file in, or refer to its objects.
 func (u *unseenParts) addLacking(after *git.Snapshot) {
-	if names := after.Lacking(); len(names) > 0 && len(u.targets) > 0 {
+	if names := after.Lacking(); len(names) > 0 {
 		u.gaps = append(u.gaps, manifest.Gap{
-			Message: fmt.Sprintf("this partial clone lacks %s, so what the change does to them is not seen", phrase.Counted(len(names), "unchanged YAML file")),
+			Message: fmt.Sprintf("this partial clone lacks %s, so what the change does to them is not seen", phrase.Counted(len(names), "other file")),
 			Fix:     "have git fetch them, and run kdiff again:\n  " + after.FetchCommand(), Location: manifest.Location{File: names[0]},
 		})
 	}

@@ -29,15 +29,16 @@ func quoteProse(text string, quote func(string) string) string {
 	return strings.Join(words, " ")
 }
 
-// withBracesWhole makes one word of a piece of YAML in flow style, so that it can be copied.
+// withBracesWhole makes one word of a piece of YAML in flow style, or of an expression in backticks, so that it can be copied.
 func withBracesWhole(words []string) (joined []string) {
-	start, depth := 0, 0
+	start, depth, ticks := 0, 0, 0
 	for _, word := range words {
-		if depth == 0 {
+		if depth+ticks == 0 {
 			start = len(joined)
 		}
 		joined = append(joined, word)
-		if depth = max(0, depth+strings.Count(word, "{")-strings.Count(word, "}")); depth == 0 {
+		depth, ticks = max(0, depth+strings.Count(word, "{")-strings.Count(word, "}")), (ticks+strings.Count(word, "`"))%2
+		if depth+ticks == 0 {
 			joined = append(joined[:start], strings.Join(joined[start:], " "))
 		}
 	}

@@ -30,6 +30,10 @@ func (s *session) accept(ctx context.Context, paths []string) (status, error) {
 	if reason == "" && !s.accepting.prune {
 		return failed, errors.New("say why with --reason, or drop old entries with --prune")
 	}
+	// The entries of a branch are needed until it is merged.
+	if s.accepting.prune && s.revisions.Base == "" && len(paths) == 0 && repository.HasOrigin(ctx) {
+		s.revisions.Base = "origin/HEAD"
+	}
 	read, err := s.sourceOf(ctx, paths)
 	if err != nil {
 		return failed, err
@@ -39,6 +43,9 @@ func (s *session) accept(ctx context.Context, paths []string) (status, error) {
 		return failed, errors.New("--prune needs the whole comparison, since it drops every entry that matches nothing; leave out the paths and selectors")
 	}
 	name := s.configFile
+	if name == "" && s.config.Version != 0 {
+		return failed, errors.New(config.FileName + " is in git and not on disk; check it out first")
+	}
 	if name == "" {
 		s.config.Dir = cmp.Or(repository.Root(s.base), s.base)
 		name = relativeTo(s.workingDir, filepath.Join(s.config.Dir, config.FileName))
@@ -124,7 +131,7 @@ func (s *session) printAccepted(name string, added []config.NewEntry, dropped ma
 	for _, i := range slices.Sorted(maps.Keys(dropped)) {
 		lines = append(lines, fmt.Sprintf("dropped %s %s", s.config.Accept[i].Fingerprint.Value, s.config.Accept[i].Reason))
 	}
-	last := fmt.Sprintf("%s: %d added, %d dropped", name, len(added), len(dropped))
+	last := fmt.Sprintf("%s: %d added, %d dropped; commit it with the change", name, len(added), len(dropped))
 	if len(lines) == 0 {
 		last = cmp.Or(phrase.When(s.accepting.prune, "no entry to add or drop"), "no finding blocks") + ", so " + name + " stays as it is"
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/kdiff/kdiff/analyze"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
@@ -125,6 +127,10 @@ func (s *session) hook(ctx context.Context, paths []string) (status, error) {
 	change, err := s.load(s.between(ctx, hook.Change, paths))
 	if err != nil {
 		return failed, err
+	}
+	// git commit -a stages into an index of its own, which is gone by the time that anyone pastes a command.
+	if index := os.Getenv("GIT_INDEX_FILE"); strings.HasSuffix(index, ".lock") {
+		s.nameComparison(loader.Revisions{Base: hook.Change.Base, Head: hook.Change.Head}, paths)
 	}
 	if hook.Committed != nil && len(change.Targets)+len(change.Problems) > 0 {
 		if s.analysis.Baseline, err = s.analyse(s.inGit(ctx, *hook.Committed, paths)); err != nil {

@@ -61,11 +61,11 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 			return err
 		}
 		s.configFile, s.config.Dir = name, resolved(s.config.Dir)
-	} else if text := repository.FromBare(ctx, cmp.Or(s.revisions.Head, "HEAD"), config.FileName); text != nil {
+	} else if text := repository.NotCheckedOut(ctx, repository.Root(near), s.revisions.Head, config.FileName); text != nil {
 		if s.config, err = config.Parse(text); err != nil {
 			return errors.New(yamlerror.Reword(config.FileName, err))
 		}
-		s.config.Dir = s.workingDir
+		s.config.Dir = cmp.Or(repository.Root(near), s.workingDir)
 	}
 	s.prepareLoading()
 	if err := s.loadCRDs(ctx); err != nil {

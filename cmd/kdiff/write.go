@@ -15,12 +15,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kdiff/kdiff/cmd/kdiff/internal/config"
 	"github.com/kdiff/kdiff/cmd/kdiff/internal/repository"
 	"github.com/kdiff/kdiff/internal/lists"
 )
 
 // writeReport replaces a file, adds to a stream, and leaves an input alone. paths are those that the command names.
 func (s *session) writeReport(ctx context.Context, path string, data []byte, paths []string) error {
+	if filepath.Base(path) == config.FileName {
+		return fmt.Errorf("--report would overwrite the input %s", path)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return writeWhole(path, data)

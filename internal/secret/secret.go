@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -35,7 +36,27 @@ func IsNamedIn(text []byte) bool {
 }
 
 // IsWrittenIn reports whether a text holds a Secret or a patch for one. A mere reference has no values.
-func IsWrittenIn(text []byte) bool { return IsNamedIn(text) && valueField().Match(text) }
+func IsWrittenIn(text []byte) bool {
+	const long = 8 << 10
+	if len(text) < long {
+		return IsNamedIn(text) && valueField().Match(text)
+	}
+	slot := &lastAnswers[len(text)%len(lastAnswers)]
+	known := slot.Load()
+	if known == nil || len(known.text) != len(text) || &known.text[0] != &text[0] {
+		known = &answer{text, IsNamedIn(text) && valueField().Match(text)}
+		slot.Store(known)
+	}
+	return known.isWritten
+}
+
+type answer struct {
+	text      []byte
+	isWritten bool
+}
+
+// lastAnswers spares reading a long text again for each of its many changes.
+var lastAnswers [61]atomic.Pointer[answer]
 
 // MayBeIn reports whether any line of an object could show a Secret's value.
 func MayBeIn(object *manifest.Object) bool { return IsKind(object.Kind) || IsWrittenIn(object.Text) }

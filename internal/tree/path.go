@@ -53,7 +53,13 @@ func indexOf(items []Value, step manifest.Step) int {
 	if step.Key == "" {
 		return -1
 	}
-	return slices.IndexFunc(items, matches)
+	if len(items) < longList {
+		return slices.IndexFunc(items, matches)
+	}
+	if index, isThere := placesIn(items, step.Key)[step.Value]; isThere {
+		return index
+	}
+	return -1
 }
 
 // With returns root with value at path, or with path removed if value is nil. It copies only
@@ -108,7 +114,12 @@ func ListKeyAmong(keys []string, lists ...[]Value) string {
 }
 
 func namesAll(items []Value, key string) bool {
-	seen := make(map[string]bool, len(items))
+	if len(items) >= longList && ItemName(items[0], key) != "" {
+		places := placesIn(items, key)
+		_, hasUnnamed := places[""]
+		return len(places) == len(items) && !hasUnnamed
+	}
+	seen := make(map[string]bool, min(len(items), longList))
 	for _, item := range items {
 		name := ItemName(item, key)
 		if name == "" || seen[name] {

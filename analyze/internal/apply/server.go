@@ -68,7 +68,7 @@ type write struct {
 	assumptions []string
 	outcome     Outcome
 	lastMerge   *threeWay
-	// mergedPlainly says that no list had a key twice, and no field was null.
+	// mergedPlainly says that no list that was merged had a key twice, and no field was null.
 	mergedPlainly bool
 	// unknownFields are those that the edit sets, and that are dropped on the way.
 	unknownFields []Drop

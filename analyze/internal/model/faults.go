@@ -24,11 +24,7 @@ func (e *Edit) CausingFaults() []apply.Fault {
 func (e *Edit) Blamed(fault apply.Fault) []*Change {
 	var found []*Change
 	for depth := len(fault.Path); depth >= 0 && len(found) == 0; depth-- {
-		for i := range e.Changes {
-			if c := &e.Changes[i]; c.Impact != Ignored && tree.Crosses(c.Path, fault.Path[:depth]) {
-				found = append(found, c)
-			}
-		}
+		found = e.Crossing(fault.Path[:depth])
 		if e.HadAlready(fault) || fault.Cause == apply.TooLarge {
 			break
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/release"
+	"github.com/kdiff/kdiff/internal/secret"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -96,7 +97,22 @@ func fieldsOf(object *manifest.Object) (manifest.Fields, error) {
 		return nil, nil
 	}
 	fields, err := object.Source.Fields()
+	if secret.IsKind(object.Kind) {
+		fields = withoutKeysInValues(fields)
+	}
 	return withoutSOPS(fields), err
+}
+
+// withoutKeysInValues is for a Secret's value in braces, which YAML reads as a map. Its keys would show in the path of a change.
+func withoutKeysInValues(fields manifest.Fields) manifest.Fields {
+	for _, section := range []string{"data", "stringData"} {
+		for key, value := range tree.Map(fields, section) {
+			if len(tree.Map(value)) > 0 {
+				fields = tree.With(fields, tree.Path(section, key), manifest.Fields{"value": tree.JSON(value)})
+			}
+		}
+	}
+	return fields
 }
 
 func revertIgnored(e *Edit) {

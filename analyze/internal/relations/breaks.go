@@ -164,12 +164,12 @@ func changesToPart(e *model.Edit, part graph.Part) []model.Change {
 	if part.Path == nil {
 		return e.ChangesAt(specPath)
 	}
-	var removals, additions []model.Change
-	for _, c := range e.ChangesAt(part.Path[:1]) {
-		if tree.Crosses(c.Path, part.Path) {
-			removals = append(removals, c)
-		} else if c.Old == nil && len(c.Path) <= len(part.Path) {
-			additions = append(additions, c)
+	crossing := e.Crossing(part.Path)
+	removals := lists.Map(crossing, func(c *model.Change) model.Change { return *c })
+	var additions []model.Change
+	for i := 0; i < len(e.Changes) && len(additions) < 2; i++ {
+		if c := &e.Changes[i]; c.Old == nil && c.Impact != model.Ignored && len(c.Path) <= len(part.Path) && c.Path.HasPrefix(part.Path[:1]) && !slices.Contains(crossing, c) {
+			additions = append(additions, *c)
 		}
 	}
 	if len(additions) != 1 || len(removals) > 0 && removals[0].New != nil {

@@ -101,6 +101,9 @@ var directions = []direction{
 		return folder{"all.yaml": each(size, deployment("", "image: i")), "kustomization.yaml": "resources: [all.yaml]\npatches:\n" +
 			each(size, "- {target: {name: w#}, patch: '- {op: add, path: /spec/replicas, value: 1111}'}\n")}
 	}},
+	{"images of one kustomization", 30, func(size int) folder {
+		return folder{"all.yaml": each(size, deployment("", "image: i#")), "kustomization.yaml": "resources: [all.yaml]\nimages:\n" + each(size, "- {name: i#, newTag: OLD}\n")}
+	}},
 	{"Flux Kustomizations", 200, func(size int) folder {
 		return folder{"cluster/apps.yaml": each(size, fluxApply)}.eachFile(size, "apps/a#/c.yaml", settings)
 	}},

@@ -20,6 +20,7 @@ var taken = []string{
 	"a: one\n  - two\n\n\n  \"three\"\nb:\n  alone\nc: 'it''s\n  on  \n\n  lines'\n\"d\": \"x\\n\\\"y\\\" \\\n  \\ z\"\n",
 	"a: []\nb: {}\nc: [x, 'y z', [1, -2], {k: v, \"l\": [m n]}] # remark\né: [ü, http//x]\n",
 	"a: http://x/#y\nb#: -z\nc: 2001-01-01\nd: 1e3\ne: no\nf: ~\ng: 0x1F\nh: .5\n",
+	"a: ---\nb: [---]\n", "a: --- 1\n", "a: 1.0\n\n  b\n",
 }
 
 var reader = &Reader{Resolve: func(text string) (value any, ok bool) {

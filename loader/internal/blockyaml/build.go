@@ -52,6 +52,10 @@ func (v *values) scalar(t token) (any, bool) {
 	if number, err := strconv.ParseInt(t.text, 10, 64); err == nil && strconv.FormatInt(number, 10) == t.text {
 		return number, true
 	}
+	// By itself, such a text would read as something else.
+	if strings.HasPrefix(t.text, "---") || strings.Contains(t.text, "\n") {
+		return nil, false
+	}
 	return v.Resolve(t.text)
 }
 

@@ -2,12 +2,14 @@ package discover
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/argocd"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
@@ -15,8 +17,13 @@ import (
 	"github.com/kdiff/kdiff/loader/internal/kustomize"
 )
 
-// isProse holds for the files that are nearly always for people alone.
+var plainName = document.Pattern(`^[\w.-]+$`)
+
+// isProse holds for the files that are nearly always for people alone, and whose names YAML has no cause to escape.
 func isProse(name string) bool {
+	if !plainName().MatchString(path.Base(name)) {
+		return false
+	}
 	return slices.Contains([]string{".md", ".rst", ".adoc", ".png", ".jpg", ".gif", ".svg"}, path.Ext(name)) ||
 		slices.Contains([]string{"README", "LICENSE", "OWNERS", "OWNERS_ALIASES", "CODEOWNERS"}, path.Base(name))
 }
@@ -29,7 +36,7 @@ func OnlyProse(before, after *files.Tree, changed map[string]bool) bool {
 	}
 	var readers []string
 	for _, name := range after.List(".") {
-		if target := after.Target(name); target != name && changed[target] {
+		if target := after.Target(name); target != name && slices.ContainsFunc(names, func(one string) bool { return files.Within(one, target) }) {
 			return false
 		}
 		if files.HasManifestExtension(name) || kustomize.IsKustomization(name) || strings.HasSuffix(name, "sonnet") {
@@ -37,11 +44,19 @@ func OnlyProse(before, after *files.Tree, changed map[string]bool) bool {
 		}
 	}
 	after.Prefetch(readers)
-	bases := lists.Distinct(lists.Map(names, path.Base))
-	return !slices.ContainsFunc(readers, func(reader string) bool {
-		text := after.Peek(reader)
-		return document.IsWide(text) || takesWholeFolders(text) || slices.ContainsFunc(bases, func(base string) bool { return spellsPath(text, base) })
-	})
+	// A variable may stand for all of a name but its end.
+	spellings := lists.Distinct(append(lists.Map(names, path.Base), lists.Map(names, func(name string) string { return "}" + cmp.Or(path.Ext(name), path.Base(name)) })...))
+	index := &kustomize.Index{Tree: after, Helm: &helm.Renderer{}, Cache: &kustomize.Cache{}}
+	return !slices.Contains(parallel.Map(readers, func(reader string) bool {
+		text, err := after.Read(reader)
+		if kustomize.IsKustomization(reader) && (bytes.Contains(text, []byte("generators")) || bytes.Contains(text, []byte("transformers"))) {
+			// A plugin's configuration is in a file of any name.
+			if k := index.Kustomization(files.Parent(reader)); k == nil || slices.ContainsFunc(k.Files, func(name string) bool { return changed[name] }) {
+				return true
+			}
+		}
+		return err != nil || document.IsWide(text) || takesWholeFolders(text) || slices.ContainsFunc(spellings, func(spelling string) bool { return spellsPath(text, spelling) })
+	}), true)
 }
 
 // mayBeTakenUnnamed holds for a file of a chart, for a link, and for a file that makes or ends a folder, which a generator may list.

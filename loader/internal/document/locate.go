@@ -29,6 +29,7 @@ type positions struct {
 	// mentionsSecret says that lines shared by several values must stay hidden.
 	mentionsSecret, hasAlias bool
 	keys                     parallel.Memo[*yamlnode.Node, map[string]int]
+	items                    parallel.Memo[namedList, map[string][]int]
 }
 
 func (d *Document) indexed() *positions {
@@ -56,7 +57,10 @@ func (d *Document) indexed() *positions {
 // child looks a key of a wide map up in an index.
 func (p *positions) child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) {
 	const wide = 64
-	if node = resolved(node); step.IsItem || node.Kind != yamlnode.MappingNode || len(node.Content) < wide {
+	if node = resolved(node); step.Key != "" && node.Kind == yamlnode.SequenceNode && len(node.Content) >= wide {
+		return nil, p.item(node, step)
+	}
+	if step.IsItem || node.Kind != yamlnode.MappingNode || len(node.Content) < wide {
 		return child(node, step)
 	}
 	places := p.keys.Get(node, func() map[string]int {
@@ -75,6 +79,41 @@ func (p *positions) child(node *yamlnode.Node, step manifest.Step) (key, value *
 		return child(node, step)
 	}
 	return nil, nil
+}
+
+// item finds one of a long list by its name, or returns nil.
+func (p *positions) item(list *yamlnode.Node, step manifest.Step) *yamlnode.Node {
+	places := p.items.Get(namedList{list, step.Key}, func() map[string][]int {
+		places := map[string][]int{}
+		for i, item := range list.Content {
+			if name, has := nameOf(item, step.Key); has {
+				places[name] = append(places[name], i)
+			}
+		}
+		return places
+	})[step.Value]
+	if len(places) == 0 {
+		return nil
+	}
+	return list.Content[places[max(slices.Index(places, step.Index), 0)]]
+}
+
+type namedList struct {
+	list *yamlnode.Node
+	key  string
+}
+
+func nameOf(item *yamlnode.Node, key string) (name string, has bool) {
+	_, value := child(item, manifest.Step{Field: key})
+	if value == nil && key == "name" {
+		if _, metadata := child(item, manifest.Step{Field: "metadata"}); metadata != nil {
+			_, value = child(metadata, manifest.Step{Field: key})
+		}
+	}
+	if value == nil {
+		return "", false
+	}
+	return resolved(value).Value, true
 }
 
 // Locate implements manifest.Source.
@@ -156,15 +195,7 @@ func merged(value *yamlnode.Node) []*yamlnode.Node {
 func child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) {
 	node = resolved(node)
 	if step.IsItem && node.Kind == yamlnode.SequenceNode {
-		i := selectItem(step, len(node.Content), func(i int, keys ...string) (string, bool) {
-			item := node.Content[i]
-			for _, key := range keys {
-				if _, item = child(item, manifest.Step{Field: key}); item == nil {
-					return "", false
-				}
-			}
-			return resolved(item).Value, true
-		})
+		i := selectItem(step, node.Content)
 		if i >= 0 {
 			return nil, node.Content[i]
 		}
@@ -242,13 +273,11 @@ func (d *Document) locateOffset(offset int) manifest.Location {
 }
 
 // selectItem returns the index of the item that step means, or -1.
-func selectItem(step manifest.Step, count int, keyOf func(i int, keys ...string) (string, bool)) int {
+func selectItem(step manifest.Step, items []*yamlnode.Node) int {
+	count := len(items)
 	isNamed := func(i int) bool {
-		key, has := keyOf(i, step.Key)
-		if !has && step.Key == "name" {
-			key, has = keyOf(i, "metadata", "name")
-		}
-		return has && key == step.Value
+		name, has := nameOf(items[i], step.Key)
+		return has && name == step.Value
 	}
 	if 0 <= step.Index && step.Index < count && (step.Key == "" || isNamed(step.Index)) {
 		return step.Index

@@ -26,8 +26,8 @@ const MaxLinks = 40
 // ErrLinkLoop is the error for symbolic links that never lead to a file.
 var ErrLinkLoop = errors.New("a loop of symbolic links")
 
-// SubmoduleCommand gets the commits of all submodules.
-const SubmoduleCommand = "git submodule update --init --recursive --no-recommend-shallow"
+// SubmoduleCommand gets the commits of all submodules. That depth makes a shallow one whole, and does no harm to another.
+const SubmoduleCommand = "git submodule update --init --recursive && git submodule foreach --recursive git fetch --depth=2147483647"
 
 // SubmoduleError is the error for a path in a submodule whose commit is not at hand.
 type SubmoduleError struct{ Commit string }

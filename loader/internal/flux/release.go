@@ -210,7 +210,7 @@ func (h helmRelease) chartUnit(builder *unit.Builder) *unit.Unit {
 		return h.unseen(release, "the HelmRelease names no source", "give it a sourceRef or a chartRef")
 	}
 	if release.Remote.Repository == "" && (release.Remote.Name == "" || builder.Helm.Store.Chart(release.Remote) == nil) {
-		return h.unseen(release, "kdiff cannot tell where the "+h.source.String()+" gets it", "compare a folder that holds the source too"+phrase.When(release.Remote.Name != "", ", or give the chart with --charts"))
+		return h.unseen(release, "kdiff cannot tell where the "+h.source.String()+" gets it", "check the name of the source, or compare a folder that holds it too"+phrase.When(release.Remote.Name != "", ", or give the chart with --charts"))
 	}
 	return builder.Chart(release)
 }

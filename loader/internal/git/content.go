@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -27,13 +28,21 @@ func (r *Repository) pastPointer(data []byte, checkedOut string) ([]byte, error)
 		return data, nil
 	}
 	id := string(match[1])
-	for _, name := range []string{filepath.Join(r.commonDir(), "lfs", "objects", id[:2], id[2:4], id), checkedOut} {
+	for _, name := range []string{filepath.Join(r.lfsStore(), "objects", id[:2], id[2:4], id), checkedOut} {
 		content, err := files.Disk(filepath.Dir(name)).Read(filepath.Base(name))
 		if sum := sha256.Sum256(content); err == nil && hex.EncodeToString(sum[:]) == id {
 			return content, nil
 		}
 	}
 	return nil, errInLFS
+}
+
+func (r *Repository) lfsStore() string {
+	dir, _ := r.line("config", "--type=path", "lfs.storage") //nolint:errcheck // It fails where that is not set.
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(r.commonDir(), cmp.Or(dir, "lfs"))
 }
 
 // asStaged gives an edited file the line ends that git add would.

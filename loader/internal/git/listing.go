@@ -49,7 +49,9 @@ func (r *Repository) Revision(id string) (*Snapshot, error) {
 		entries[name], records[i] = entry{kindOf(mode), header[strings.LastIndexByte(header, ' ')+1:], r}, name
 	}
 	s := r.snapshot(entries, records)
-	s.revision = id
+	if s.revision = id; err != nil && strings.Contains(err.Error(), "promisor") {
+		err = errors.New("this partial clone lacks the folders of a revision, and kdiff does not fetch; run " + s.FetchCommand())
+	}
 	return s, err
 }
 

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/mitchellh/copystructure"
 	"helm.sh/helm/v4/pkg/chart/common"
 
 	"github.com/kdiff/kdiff/internal/tree"
@@ -47,12 +46,8 @@ func (t *Templates) Execute(text string, data tree.Value) (string, error) {
 		name := strings.ReplaceAll(text, "%", "\x00")
 		parsed, err = t.root.New(name).Parse(string(withTicks(&common.File{Name: "template", Data: []byte(text)}).Data))
 	}
-	// These functions write to their arguments, and parsed values are shared.
-	if err == nil && (strings.Contains(text, "set") || strings.Contains(text, "erge")) {
-		data, err = copystructure.Copy(data)
-	}
 	if err == nil {
-		err = parsed.Execute(&out, data)
+		err = parsed.Execute(&out, copyValue(data)) // Some functions write to their arguments, and parsed values are shared.
 	}
 	switch {
 	case errors.Is(err, errRunaway):

@@ -29,7 +29,7 @@ func (p *plan) blameShape(l *layer) manifest.Location {
 			return object.Source.Locate(nil)
 		}
 	}
-	for _, patch := range p.patchesOf(l) {
+	for _, patch := range p.patchesOf(l).all {
 		_, isJSONPatch := patch.value.([]any)
 		isNamed := tree.String(patch.value, "kind") != "" && tree.String(patch.value, "metadata", "name") != ""
 		if isJSONPatch && patch.target == nil || !isJSONPatch && !isNamed {
@@ -64,7 +64,7 @@ func (p *plan) blame(root *layer, kind, name string) manifest.Location {
 				location = source.locate(at)
 			}
 		}
-		for _, patch := range p.patchesOf(l) {
+		for _, patch := range p.patchesOf(l).all {
 			if at, found := document.Search(patch.value, isName); found && (kind == "" || tree.String(patch.value, "kind") == kind) {
 				location = patch.locate(at)
 			}

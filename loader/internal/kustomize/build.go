@@ -1,12 +1,14 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/provenance"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kdiff/kdiff/internal/crash"
@@ -106,8 +108,9 @@ func (p *plan) build() render.Result {
 		return render.Failure(p.explain(root, err))
 	}
 	origins := sync.OnceValue(func() []origin { return p.origins(root) })
+	byName := sync.OnceValue(func() map[[2]string][]origin { return byLastName(origins()) })
 	for _, object := range objects {
-		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins()) })
+		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins(), byName()) })
 		render.FromJSON(object, func(at manifest.Path) manifest.Location { return trace().locate(at) })
 	}
 	result := render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}
@@ -147,11 +150,14 @@ func (p *plan) runKustomize(root *layer, system *fileSystem) (objects []incremen
 	if err != nil {
 		return nil, err
 	}
+	managedBy := []byte(`"kustomize-` + provenance.GetProvenance().Semver() + `"`)
 	for _, r := range built.Resources() {
 		text, err := r.MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
+		// As a library, kustomize has no version of its own to put into the label managed-by, and writes one that the server refuses.
+		text = bytes.ReplaceAll(text, managedBy, []byte(`"kustomize-v5"`))
 		objects = append(objects, incremental.Object{APIVersion: r.GetApiVersion(), Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName(), JSON: text})
 	}
 	return objects, nil

@@ -65,7 +65,9 @@ func compareBuilds(t *testing.T, folder string, cache *Cache) (count tally) {
 var pieces = []string{
 	"namespace: shop", "namespace: lab", "namePrefix: a-", "nameSuffix: -z", "commonLabels: {team: x}", "commonAnnotations: {note: '1'}",
 	"labels: [{pairs: {tier: 'true'}, includeTemplates: true}]", "labels: [{pairs: {tier: b}, includeSelectors: true}]",
-	"images: [{name: app, newTag: '2.0'}]", "replicas: [{name: web, count: 4}]", "generatorOptions: {labels: {made: here}, disableNameSuffixHash: true}",
+	"images: [{name: app, newTag: '2.0'}]", "images: [{name: none, newTag: x}, {name: a.p, newName: next}, {name: next, digest: 'sha256:1'}]",
+	`patches: [{patch: "kind: Deployment\napiVersion: apps/v1\nmetadata: {name: web, labels: {team: b}}"}, {patch: "kind: Deployment\napiVersion: apps/v1\nmetadata: {name: web, labels: {team: c}}"}]`,
+	"replicas: [{name: web, count: 4}]", "generatorOptions: {labels: {made: here}, disableNameSuffixHash: true}",
 	"configMapGenerator: [{name: settings, behavior: merge, literals: [b=2]}]", "configMapGenerator: [{name: more, files: [names.yaml]}]",
 	"secretGenerator: [{name: login, literals: [key=value]}]", "configurations: [names.yaml]",
 	"patches: [{path: merge.yaml}]", "patches: [{path: merge.yaml, target: {kind: Deployment, name: '.*e.*'}}]", "patchesStrategicMerge: [merge.yaml]",

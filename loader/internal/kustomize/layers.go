@@ -24,7 +24,7 @@ func (s shownLayer) Enter(entry string) incremental.Layer {
 	if p.layers[name] == nil && p.read[name] == nil && p.virtual[name] == nil {
 		name = p.Tree.Target(name)
 	}
-	if l := p.layers[name]; l != nil {
+	if l := p.layers[name]; l != nil && !filepath.IsAbs(entry) {
 		return shownLayer{s.system, l}
 	}
 	return nil

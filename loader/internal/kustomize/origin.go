@@ -73,3 +73,12 @@ func (o origin) likeness(object *manifest.Object) int {
 	}
 	return score
 }
+
+func byLastName(origins []origin) map[[2]string][]origin {
+	named := map[[2]string][]origin{}
+	for _, o := range origins {
+		key := [2]string{o.kind, o.name()}
+		named[key] = append(named[key], o)
+	}
+	return named
+}

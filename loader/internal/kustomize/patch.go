@@ -10,6 +10,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -22,8 +24,37 @@ type patch struct {
 	locate render.Locator
 }
 
-// patchesOf returns a layer's patches in the order in which kustomize applies them.
-func (p *plan) patchesOf(l *layer) (patches []patch) {
+// layerPatches are those of one layer, in the order in which kustomize applies them.
+type layerPatches struct {
+	all []patch
+	// byName has the places of those that select one name, and under "" of all others.
+	byName map[string][]int
+}
+
+func (p *plan) patchesOf(l *layer) layerPatches {
+	return p.patches.Get(l, func() layerPatches {
+		found := layerPatches{p.readPatches(l), map[string][]int{}}
+		for i, patch := range found.all {
+			name := tree.String(patch.value, "metadata", "name")
+			if patch.target != nil {
+				name = phrase.When(regexp.QuoteMeta(patch.target.Name) == patch.target.Name, patch.target.Name)
+			}
+			found.byName[name] = append(found.byName[name], i)
+		}
+		return found
+	})
+}
+
+func (l layerPatches) thatMayApply(o origin) []patch {
+	places := slices.Clone(l.byName[""])
+	for _, name := range o.names {
+		places = append(places, l.byName[name]...)
+	}
+	slices.Sort(places)
+	return lists.Filter(lists.Map(slices.Compact(places), func(i int) patch { return l.all[i] }), func(patch patch) bool { return patch.mayApply(o) })
+}
+
+func (p *plan) readPatches(l *layer) (patches []patch) {
 	var entries []types.Patch
 	for _, entry := range l.spec.PatchesStrategicMerge {
 		entries = append(entries, asPatch(entry))

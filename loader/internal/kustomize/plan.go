@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -37,6 +38,7 @@ type plan struct {
 	schemas map[string][]byte
 	// anchors has, for each mounted repository, the first line that names it.
 	anchors map[string]manifest.Location
+	patches parallel.Memo[*layer, layerPatches]
 	// remarks are what charts and remote bases add to the result, beside their objects.
 	remarks render.Result
 	// fault is the first thing that kustomize would fail on.

@@ -68,7 +68,7 @@ func (p *plan) untouchedCRDs() map[*document.File][]*document.Document {
 		if slices.ContainsFunc(p.withFiles(l, others), namesSchema) {
 			return nil
 		}
-		for _, patch := range p.patchesOf(l) {
+		for _, patch := range p.patchesOf(l).all {
 			if !namesSchema(document.Encode(patch.value)) {
 				continue
 			}

@@ -33,10 +33,13 @@ type write struct {
 	at      manifest.Path
 }
 
-func (p *plan) trace(object *manifest.Object, root *layer, origins []origin) tracer {
+func (p *plan) trace(object *manifest.Object, root *layer, origins []origin, byName map[[2]string][]origin) tracer {
 	var found origin
-	best := 0
-	for _, o := range origins {
+	best, candidates := 0, slices.Concat(byName[[2]string{object.Kind, object.Name}], byName[[2]string{object.Kind, kube.WithoutHash(object.Name)}])
+	if len(candidates) == 0 {
+		candidates = origins
+	}
+	for _, o := range candidates {
 		if score := o.likeness(object); score > best {
 			best, found = score, o
 		}
@@ -50,7 +53,7 @@ func (p *plan) trace(object *manifest.Object, root *layer, origins []origin) tra
 func (t tracer) of(o origin) tracer {
 	t.origin, t.fields, t.patches = o, nil, nil
 	for _, l := range o.layers {
-		t.patches = append(t.patches, slices.DeleteFunc(t.plan.patchesOf(l), func(patch patch) bool { return !patch.mayApply(o) }))
+		t.patches = append(t.patches, t.plan.patchesOf(l).thatMayApply(o))
 	}
 	return t
 }

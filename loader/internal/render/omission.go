@@ -67,7 +67,7 @@ func (p Pairing) omissionGaps(before, after *side) (gaps []manifest.Gap, missing
 		return nil, nil, nil
 	}
 	report := func(part Omission, change string) {
-		gap := manifest.Gap{Message: part.Subject + " " + strings.TrimSpace(change) + ", and " + part.Reason, Fix: part.Fix, Location: part.Location, Kind: part.Kind}
+		gap := manifest.Gap{Message: part.Subject + " " + strings.TrimSpace(change) + ", and " + cmp.Or(part.Reason, "the other side cannot be rendered"), Fix: part.Fix, Location: part.Location, Kind: part.Kind}
 		if len(part.Missing) > 0 {
 			gap.Kind, gap.Fix, missing = manifest.NotPulled, PullFix, append(missing, part.Missing...)
 		}

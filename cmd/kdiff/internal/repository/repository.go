@@ -61,17 +61,30 @@ func BothSides(ctx context.Context, root string, revisions loader.Revisions, nam
 	if revisions.Head != "" || revisions.Staged {
 		return at(base), at(revisions.Head)
 	}
-	now, _ = os.ReadFile(filepath.Join(root, name)) //nolint:errcheck // A config that is there has been read already.
+	now, err := os.ReadFile(filepath.Join(root, name))
+	if err != nil {
+		now = NotCheckedOut(ctx, root, "", name)
+	}
 	return at(base), now
 }
 
-// FromBare returns a file of a revision if the working directory is a bare repository, and else nil.
-func FromBare(ctx context.Context, revision, name string) []byte {
-	if _, err := os.Stat("HEAD"); err != nil || ask(ctx, "rev-parse", "--is-bare-repository") != "true" || commit(ctx, revision) == "" {
+// NotCheckedOut returns a file at the top of a repository that git has and the disk does not, as in a bare or a sparse clone.
+// It is nil for any other. head may be empty.
+func NotCheckedOut(ctx context.Context, root, head, name string) []byte {
+	if _, err := os.Stat("HEAD"); err == nil && root == "" && ask(ctx, "rev-parse", "--is-bare-repository") == "true" {
+		root, head = ".", cmp.Or(head, "HEAD")
+	}
+	if root == "" || strings.HasPrefix(head, "-") || head == "" && !strings.HasPrefix(ask(ctx, "-C", root, "ls-files", "-t", "--", name), "S") {
 		return nil
 	}
-	return []byte(ask(ctx, "cat-file", "blob", commit(ctx, revision)+":"+name))
+	if text := ask(ctx, "-C", root, "cat-file", "blob", head+":"+name); text != "" {
+		return []byte(text)
+	}
+	return nil
 }
+
+// HasOrigin reports whether the clone knows the default branch of origin.
+func HasOrigin(ctx context.Context) bool { return commit(ctx, "refs/remotes/origin/HEAD") != "" }
 
 // IsTracked reports whether git has a file in its index.
 func IsTracked(ctx context.Context, path string) bool {

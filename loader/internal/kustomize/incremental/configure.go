@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,6 +127,10 @@ func (c configured) step() (step, error) {
 		// This finds the faults that a patch has whether or not it selects anything.
 		s, err := c.targetedStep(t)
 		return s, cmp.Or(err, t.Transform(resmap.New()))
+	case c.kind == imageSetter && c.Follows && c.ImageTag != nil:
+		// kustomize takes the name as a pattern.
+		name, err := regexp.Compile("^" + c.ImageTag.Name + "(?:[:@]|$)")
+		return &objectStep{selects: func(o *object) bool { return slices.ContainsFunc(o.words(), name.MatchString) }, change: through(t)}, err
 	case c.kind == hasher:
 		return &objectStep{selects: func(o *object) bool { return o.resource.NeedHashSuffix() }, change: through(t)}, nil
 	}

@@ -8,15 +8,10 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/resource"
-	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kdiff/kdiff/internal/parallel"
 )
-
-func isSame(a, b *yaml.Node) bool {
-	return a != nil && a.Kind == b.Kind && a.Value == b.Value && a.Tag == b.Tag && a.Style == b.Style && slices.EqualFunc(a.Content, b.Content, isSame)
-}
 
 // toJSON gives the bytes of MarshalJSON, which writes YAML and reads it again. It calls that where the trip may change a value.
 func toJSON(r *resource.Resource) ([]byte, error) {
@@ -109,36 +104,4 @@ func toNode(value any) (*yaml.Node, error) {
 		node.Style = yaml.FlowStyle
 	}
 	return &node, nil
-}
-
-// editable returns a copy. kustomize writes one node for a label into several places, and a later step that sets
-// one of them sets them all, so the copy has them as one node too.
-func (o *object) editable() *resource.Resource {
-	var made map[*yaml.Node]*yaml.Node
-	var fill func(into, from *yaml.Node)
-	fill = func(into, from *yaml.Node) {
-		*into = *from
-		children := make([]yaml.Node, len(from.Content))
-		into.Content = slices.Clone(from.Content)
-		for i, child := range from.Content {
-			if into.Content[i] = made[child]; into.Content[i] != nil {
-				continue
-			}
-			into.Content[i] = &children[i]
-			// A node that was read from a text has a line, and stands in one place.
-			if fill(&children[i], child); child.Line == 0 && child.Kind == yaml.ScalarNode && i%2 == 1 {
-				if made == nil {
-					made = map[*yaml.Node]*yaml.Node{}
-				}
-				made[child] = &children[i]
-			}
-		}
-	}
-	top := &yaml.Node{}
-	fill(top, o.resource.YNode())
-	r := &resource.Resource{RNode: *yaml.NewRNode(top)}
-	for _, name := range o.resource.GetRefVarNames() {
-		r.AppendRefVarName(types.Var{Name: name})
-	}
-	return r
 }

@@ -25,6 +25,8 @@ type object struct {
 	// ids are all that it has had, the current one last.
 	ids []resid.ResId
 	key identity
+	// repeatsNodes says that some node stands in two places.
+	repeatsNodes bool
 	// finished is nil for an object that is only there for other steps to read.
 	finished func() (*Object, error)
 	words    func() []string
@@ -44,7 +46,7 @@ func freeze(r *resource.Resource) *object {
 	if r.IsNilOrEmpty() {
 		return nil
 	}
-	o := &object{resource: r, serial: serials.Add(1), ids: append(r.PrevIds(), r.CurId())}
+	o := &object{resource: r, serial: serials.Add(1), ids: append(r.PrevIds(), r.CurId()), repeatsNodes: repeatsNodes(r.YNode(), map[*yaml.Node]bool{})}
 	o.key, o.finished, o.words = identityOf(o.id()), sync.OnceValues(o.clean), sync.OnceValue(o.collectWords)
 	return o
 }

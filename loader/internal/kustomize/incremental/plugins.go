@@ -51,7 +51,9 @@ type settings struct {
 	Replica      types.Replica               `json:"replica,omitzero"`
 	ImageTag     *types.Image                `json:"imageTag,omitempty"`
 	Replacements []types.ReplacementField    `json:"replacements,omitempty"`
-	FieldSpecs   types.FsSlice               `json:"fieldSpecs,omitempty"`
+	// Follows is kdiff's own. It says that an entry of images is not the first, which has tidied every object already.
+	Follows    bool          `json:"follows,omitempty"`
+	FieldSpecs types.FsSlice `json:"fieldSpecs,omitempty"`
 }
 
 // pluginList keeps the first error of those that it is given.
@@ -129,8 +131,8 @@ func transformersOf(spec *types.Kustomization, fields *fieldSpecs) ([]plugin, er
 	for _, replica := range spec.Replicas {
 		addPlugin(list, scaler, settings{Replica: replica, FieldSpecs: fields.Replicas})
 	}
-	for _, image := range spec.Images {
-		addPlugin(list, imageSetter, settings{ImageTag: &image, FieldSpecs: fields.Images})
+	for i, image := range spec.Images {
+		addPlugin(list, imageSetter, settings{ImageTag: &image, Follows: i > 0, FieldSpecs: fields.Images})
 	}
 	for i := range spec.Replacements {
 		addPlugin(list, replacer, settings{Replacements: spec.Replacements[i : i+1]})

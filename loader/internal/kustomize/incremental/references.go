@@ -144,10 +144,10 @@ func withReferencesFixed(o *object, filters []nameref.Filter, candidates []*obje
 		filter.Referrer, filter.ReferralCandidates = r, reachable
 		err = r.ApplyFilter(filter)
 	}
-	if err != nil || isSame(r.YNode(), o.resource.YNode()) {
-		return o, err
+	if err != nil {
+		return nil, err
 	}
-	return freeze(r), nil
+	return o.become(r), nil
 }
 
 // heading is an object with only what identifies it, which is quick to copy.

@@ -36,10 +36,7 @@ func (s *objectStep) apply(g *gathering) error {
 			if err := s.change(r); err != nil {
 				return nil, err
 			}
-			if isSame(r.YNode(), g.objects[at].resource.YNode()) {
-				return g.objects[at], nil
-			}
-			return freeze(r), nil
+			return g.objects[at].become(r), nil
 		})
 	})
 	if err != nil {
@@ -80,7 +77,11 @@ func (s *jointStep) apply(g *gathering) error {
 		if err != nil {
 			return nil, err
 		}
-		return lists.Map(copies, freeze), nil
+		results := make([]*object, len(copies))
+		for i, r := range copies {
+			results[i] = objects[i].become(r)
+		}
+		return results, nil
 	})
 	if err != nil {
 		return err

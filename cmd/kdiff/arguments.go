@@ -46,7 +46,7 @@ func (s *session) nameComparison(revisions loader.Revisions, paths []string) {
 	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {
 		arguments = append(arguments, "--")
 	}
-	if s.arguments = append(arguments, paths...); slices.ContainsFunc(s.arguments, isStream) {
+	if s.arguments = slices.Concat(arguments, paths); slices.ContainsFunc(s.arguments, isStream) {
 		s.arguments = nil
 	}
 }

@@ -129,11 +129,12 @@ func (c command) help(set *pflag.FlagSet) string {
 	if set.HasFlags() {
 		text += "\nFlags:\n" + set.FlagUsagesWrapped(120)
 	}
-	if set.Lookup("refresh") != nil {
+	switch {
+	case set.Lookup("refresh") != nil:
 		text += "\nExit status: 0 if nothing is missing any more, and for a dry run; else 2.\n"
-	} else if set.Lookup("prune") != nil {
+	case set.Lookup("prune") != nil:
 		text += "\nExit status: 0, or 2 if kdiff could not do the job.\n"
-	} else if set.Lookup("fail-on") != nil {
+	case set.Lookup("fail-on") != nil:
 		text += "\nExit status: 0 if no finding reaches --fail-on, 1 if one does, 2 if kdiff could not do the job.\n"
 	}
 	return text

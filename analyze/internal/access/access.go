@@ -120,7 +120,7 @@ func (c *comparison) gains(subject Subject, arrives bool) (gains []Shift) {
 	for _, given := range c.affected.to[inventory.After][subject] {
 		had := before(given.scope)
 		for _, r := range lists.Filter(c.roles.rulesOf(given.role, inventory.After), func(r rule) bool { return !had.spell(r) }) {
-			for _, p := range c.powers.Get(r.PolicyRule.String(), func() []power { return powersOf(r.PolicyRule) }) {
+			for _, p := range c.powers.Get(r.String(), func() []power { return powersOf(r.PolicyRule) }) {
 				if p.isAmong(had.rules) || arrives && (p.title != omnipotence.title || given.scope != "") {
 					continue
 				}

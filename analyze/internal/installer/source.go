@@ -24,27 +24,26 @@ type Source struct {
 // SourcesOf returns those that a release, a Flux source or an Application names.
 func SourcesOf(kind schema.GroupKind, stored manifest.Fields) []Source {
 	spec := tree.Map(stored, "spec")
-	text := func(root tree.Value, fields ...string) string { return tree.String(root, fields...) }
 	chart := func(spec tree.Value, repository string) []Source {
-		return []Source{{repository, text(spec, "chart"), text(spec, "version"), true}}
+		return []Source{{repository, tree.String(spec, "chart"), tree.String(spec, "version"), true}}
 	}
 	switch {
 	case spec == nil:
 	case kind == kube.FluxHelmRelease && spec["chart"] != nil:
 		return chart(tree.Get(spec, "chart", "spec"), "")
 	case kind == kube.K3sHelmChart || kind.Group == fluxSources && kind.Kind == "HelmChart":
-		return chart(spec, text(spec, "repo"))
+		return chart(spec, tree.String(spec, "repo"))
 	case kind.Group == fluxSources && spec["ref"] != nil:
-		ref, url := spec["ref"], text(spec, "url")
-		version := cmp.Or(text(ref, "commit"), text(ref, "semver"), text(ref, "tag"), text(ref, "digest"), text(ref, "branch"))
-		isChart := strings.Contains(text(spec, "layerSelector", "mediaType"), "helm") || kind.Kind == "OCIRepository" && strings.Contains(url, "chart")
+		ref, url := spec["ref"], tree.String(spec, "url")
+		version := cmp.Or(tree.String(ref, "commit"), tree.String(ref, "semver"), tree.String(ref, "tag"), tree.String(ref, "digest"), tree.String(ref, "branch"))
+		isChart := strings.Contains(tree.String(spec, "layerSelector", "mediaType"), "helm") || kind.Kind == "OCIRepository" && strings.Contains(url, "chart")
 		return []Source{{strings.TrimSuffix(url, "/"+path.Base(url)), path.Base(url), version, isChart}}
 	case kind == kube.ArgoApplicationSet:
 		return SourcesOf(kube.ArgoApplication, tree.Map(spec, "template"))
 	case kind == kube.ArgoApplication:
 		return lists.Map(lists.Filter(append(slices.Clip(tree.List(spec, "sources")), spec["source"]), func(source tree.Value) bool { return source != nil }), func(source tree.Value) Source {
-			url := text(source, "repoURL")
-			return Source{url, cmp.Or(text(source, "chart"), path.Base(url)), text(source, "targetRevision"), text(source, "chart") != ""}
+			url := tree.String(source, "repoURL")
+			return Source{url, cmp.Or(tree.String(source, "chart"), path.Base(url)), tree.String(source, "targetRevision"), tree.String(source, "chart") != ""}
 		})
 	}
 	return nil

@@ -26,7 +26,7 @@ func classify(e *Edit) {
 	default:
 		e.Impact = Unchanged
 	}
-	e.Changes = listChanges(e)
+	e.setChanges(listChanges(e))
 	blameFaults(e)
 	noteEffects(e)
 	if e.Impact == Update || e.Impact == Replace {

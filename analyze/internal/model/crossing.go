@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
@@ -17,6 +18,12 @@ type pathIndex struct {
 	below  map[manifest.Step]*pathIndex
 	// items has the same by their aliases: an item goes by its index alone, and by its name alone.
 	items map[manifest.Step][]*pathIndex
+}
+
+func (e *Edit) setChanges(changes []Change) {
+	if e.Changes, e.index = changes, nil; len(changes) >= manyChanges {
+		e.index = sync.OnceValue(func() *pathIndex { return indexChanges(changes) })
+	}
 }
 
 func indexChanges(changes []Change) *pathIndex {
@@ -73,14 +80,14 @@ func (x *pathIndex) near(path manifest.Path, places []int) []int {
 // Crossing returns, in order, the changes that take effect on the way to a path or under it.
 func (e *Edit) Crossing(path manifest.Path) []*Change {
 	var near []*Change
-	if len(e.Changes) < manyChanges {
+	if e.index == nil {
 		for i := range e.Changes {
 			if tree.Crosses(e.Changes[i].Path, path) {
 				near = append(near, &e.Changes[i])
 			}
 		}
 	} else {
-		places := e.indexes.Get(&e.Changes[0], func() *pathIndex { return indexChanges(e.Changes) }).near(path, nil)
+		places := e.index().near(path, nil)
 		slices.Sort(places)
 		near = lists.Map(slices.Compact(places), func(place int) *Change { return &e.Changes[place] })
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/workload"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
-	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -79,8 +78,8 @@ type Edit struct {
 	state                     state
 	objection                 objection
 	before, after             *workload.Workload
-	// indexes goes by the first of the Changes, which may be listed anew.
-	indexes parallel.Memo[*Change, *pathIndex]
+	// index is nil unless there are many Changes.
+	index func() *pathIndex
 }
 
 // state is whether an edit is still one, once its manifests have been read.

@@ -40,7 +40,7 @@ func simulate(e *Edit) (err error) {
 		}
 		e.After, e.Impact, e.Dropped = e.Before, Ignored, skippedEdits(e)
 		readWorkloads(e)
-		e.Changes = listChanges(e)
+		e.setChanges(listChanges(e))
 	default:
 		request := requestFor(e)
 		e.Outcome = server.Apply(request)

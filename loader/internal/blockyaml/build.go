@@ -40,7 +40,7 @@ func (r *Reader) Value(text []byte) (any, bool) {
 	return v.scanner.scan(text, v)
 }
 
-func (v *values) scalar(t token) (any, bool) {
+func (v *values) Scalar(t token) (any, bool) {
 	switch {
 	case t.style != 0 || isSurelyText(t.text):
 		return t.text, true
@@ -72,7 +72,7 @@ func isSurelyText(text string) bool {
 	return !slices.ContainsFunc([]string{"~", "y", "n", "yes", "no", "on", "off", "true", "false", "null"}, func(word string) bool { return strings.EqualFold(word, text) })
 }
 
-func (v *values) mapping(at token, keys []token, values []any) (any, bool) {
+func (v *values) Mapping(at token, keys []token, values []any) (any, bool) {
 	known := &v.recent[maphash.String(seed, at.text)%uint64(len(v.recent))]
 	if known.source == at.text && known.column == at.column {
 		return known.fields, true
@@ -91,7 +91,7 @@ func (v *values) mapping(at token, keys []token, values []any) (any, bool) {
 	return fields, true
 }
 
-func (*values) sequence(_ token, items []any) any {
+func (*values) Sequence(_ token, items []any) any {
 	return append(make([]any, 0, len(items)), items...)
 }
 
@@ -111,7 +111,7 @@ func (n *nodes) make(kind yaml.Kind, tag string, at token) *yaml.Node {
 	return node
 }
 
-func (n *nodes) scalar(t token) (*yaml.Node, bool) {
+func (n *nodes) Scalar(t token) (*yaml.Node, bool) {
 	node := n.make(yaml.ScalarNode, "!!str", t)
 	if t.style == 0 && !isSurelyText(t.text) {
 		node.Tag = ""
@@ -120,12 +120,12 @@ func (n *nodes) scalar(t token) (*yaml.Node, bool) {
 	return node, t.text != "<<"
 }
 
-func (n *nodes) mapping(at token, keys []token, values []*yaml.Node) (*yaml.Node, bool) {
+func (n *nodes) Mapping(at token, keys []token, values []*yaml.Node) (*yaml.Node, bool) {
 	node := n.make(yaml.MappingNode, "!!map", at)
 	node.Value = ""
 	node.Content = slices.Grow(node.Content, 2*len(keys))
 	for i, key := range keys {
-		name, ok := n.scalar(key)
+		name, ok := n.Scalar(key)
 		if !ok {
 			return nil, false
 		}
@@ -134,7 +134,7 @@ func (n *nodes) mapping(at token, keys []token, values []*yaml.Node) (*yaml.Node
 	return node, true
 }
 
-func (n *nodes) sequence(at token, items []*yaml.Node) *yaml.Node {
+func (n *nodes) Sequence(at token, items []*yaml.Node) *yaml.Node {
 	node := n.make(yaml.SequenceNode, "!!seq", at)
 	node.Content = append(node.Content, items...)
 	return node

@@ -25,10 +25,10 @@ type token struct {
 
 // builder makes the result, from the inside out. It may decline too, and must not keep the slices.
 type builder[T any] interface {
-	scalar(token) (T, bool)
+	Scalar(token) (T, bool)
 	// The text of a map's token is all of its source.
-	mapping(at token, keys []token, values []T) (T, bool)
-	sequence(at token, items []T) T
+	Mapping(at token, keys []token, values []T) (T, bool)
+	Sequence(at token, items []T) T
 }
 
 // cursor is a place in a text that ends with a line break.
@@ -164,14 +164,14 @@ func (s *scanner[T]) open() (at token, keys, values int) {
 func (s *scanner[T]) closeMapping(at token, keys, values int) (result T) {
 	if !s.hasDeclined {
 		at.text = s.text[at.pos:s.pos]
-		result = s.checked(s.build.mapping(at, s.keys[keys:], s.values[values:]))
+		result = s.checked(s.build.Mapping(at, s.keys[keys:], s.values[values:]))
 	}
 	s.keys, s.values, s.depth = s.keys[:keys], s.values[:values], s.depth-1
 	return result
 }
 
 func (s *scanner[T]) closeSequence(at token, values int) T {
-	result := s.build.sequence(at, s.values[values:])
+	result := s.build.Sequence(at, s.values[values:])
 	s.values, s.depth = s.values[:values], s.depth-1
 	return result
 }
@@ -197,7 +197,7 @@ func (s *scanner[T]) blockMapping() T {
 		} else if s.skipBlank(); !s.atEnd() && (s.indent() > indent || s.indent() == indent && s.atDash()) {
 			value = s.block(indent)
 		} else {
-			value = s.checked(s.build.scalar(null))
+			value = s.checked(s.build.Scalar(null))
 		}
 		s.keys, s.values = append(s.keys, key), append(s.values, value)
 	}
@@ -229,13 +229,13 @@ func (s *scanner[T]) blockSequence() T {
 func (s *scanner[T]) inline(outer int) (value T) {
 	switch s.next() {
 	case '|', '>':
-		value = s.checked(s.build.scalar(s.blockScalar(outer)))
+		value = s.checked(s.build.Scalar(s.blockScalar(outer)))
 	case '[', '{', '"', '\'':
 		if value = s.flow(outer); !s.atLineEnd() {
 			s.decline()
 		}
 	default:
-		value = s.checked(s.build.scalar(s.plain(outer)))
+		value = s.checked(s.build.Scalar(s.plain(outer)))
 	}
 	s.skipBlank()
 	return value
@@ -247,7 +247,7 @@ const oneLine = 1 << 30
 func (s *scanner[T]) flow(outer int) T {
 	opening := s.next()
 	if opening != '[' && opening != '{' {
-		return s.checked(s.build.scalar(s.flowScalar(outer)))
+		return s.checked(s.build.Scalar(s.flowScalar(outer)))
 	}
 	closing := map[bool]byte{true: ']', false: '}'}[opening == '[']
 	at, keys, values := s.open()

@@ -64,3 +64,20 @@ func TestWeakenings(t *testing.T) {
 		}
 	}
 }
+
+func FuzzEditAcceptChangesNothingElse(f *testing.F) {
+	f.Add(version1)
+	f.Add("# top\nversion: 1\naccept:\n# old\n- fingerprint: aaaaaaaaaaaa\n  reason: |\n    a\n    # b\nfailOn: note\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		entry := NewEntry{}
+		entry.Fingerprint.Value, entry.Targets, entry.Reason = "0123456789ab", []string{"a"}, "why"
+		was, err := Parse([]byte(text))
+		edited, editErr := EditAccept([]byte(text), []NewEntry{entry}, nil)
+		if err != nil || editErr != nil {
+			return
+		}
+		if now, err := Parse(edited); err != nil || len(now.Accept) != len(was.Accept)+1 || len(now.Weakenings(was))+len(was.Weakenings(now)) > 0 {
+			t.Errorf("%v\n%s", err, edited)
+		}
+	})
+}

@@ -18,8 +18,10 @@ func (c *Comparison) linkDefinitions() {
 	defined := lists.Filter(c.Targets, func(t *Target) bool { return t.Definition != nil })
 	for i := 0; i < len(c.Targets) && len(defined) > 0; i++ {
 		for _, e := range c.Targets[i].Edits {
+			// An exhaustive comparison has edits that change no text.
+			isEdited := e.Old == nil || e.New == nil || !bytes.Equal(e.Old.Text, e.New.Text) || !c.Exhaustive
 			for _, object := range []*manifest.Object{e.New, e.Old} {
-				if object != nil && e.state == differs {
+				if object != nil && e.state == differs && isEdited {
 					edits[nameOf(object)] = append(edits[nameOf(object)], e)
 				}
 			}

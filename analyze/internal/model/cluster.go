@@ -39,11 +39,16 @@ func (c *Comparison) sortOthers() map[string][]string {
 
 // Search returns the unchanged targets that may hold what any query asks for. The answer does not depend on earlier searches.
 func (c *Cluster) Search(queries ...manifest.Query) []*Target {
+	if c.Comparison.Exhaustive && len(queries) > 0 {
+		queries = []manifest.Query{{}}
+	}
+	return c.Spelling(queries...)
+}
+
+// Spelling is Search where the queries are the question itself, and no shortcut.
+func (c *Cluster) Spelling(queries ...manifest.Query) []*Target {
 	if c.Comparison.rest == nil || len(queries) == 0 {
 		return nil
-	}
-	if c.Comparison.Exhaustive {
-		queries = []manifest.Query{{}}
 	}
 	names := lists.Map(c.Targets, func(t *Target) string { return t.Name })
 	if c.Name != "" {

@@ -137,5 +137,5 @@ func (r *Relations) UnseenUsers(e Edited) []*model.Target {
 	if e.Before == nil || r.After.Node(e.Before.ID) != nil || e.Edit.PreviousName != "" || e.Before.Class == graph.Pods || !graph.CanBeNamed(e.Before.GroupKind) {
 		return nil
 	}
-	return lists.Filter(r.Cluster.Search(manifest.Query{Namespace: e.Before.Namespace, Words: []string{e.Before.Name}}), func(t *model.Target) bool { return len(t.Gaps) > 0 })
+	return lists.Filter(r.Cluster.Spelling(manifest.Query{Namespace: e.Before.Namespace, Words: []string{e.Before.Name}}), func(t *model.Target) bool { return len(t.Gaps) > 0 })
 }

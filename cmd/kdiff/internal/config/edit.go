@@ -98,6 +98,9 @@ func acceptIn(root *yaml.Node) int {
 
 // editLines gives a text that is wrong, or no YAML, for a list in flow style. The caller checks.
 func editLines(text string, document *yaml.Node, added []NewEntry, dropped map[int]bool) (string, error) {
+	if strings.ContainsAny(text, "\r\u0085\u2028\u2029") {
+		return "", errors.New("YAML counts other lines than these")
+	}
 	lines, root := slices.Collect(strings.Lines(text)), document.Content[0]
 	isRemark := func(i int) bool { return strings.HasPrefix(strings.TrimSpace(lines[i]), "#") }
 	// endBefore backs up over the blank lines and comments that lead up to what follows.

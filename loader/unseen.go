@@ -34,7 +34,7 @@ func (u *unseenParts) addSubmodules(names []string) {
 	}
 }
 
-// addLinks is for the links that turn away from a folder of manifests, or towards one.
+// addLinks is for the links that turn away from a folder of manifests.
 func (u *unseenParts) addLinks(before, after *files.Tree, changed map[string]bool, arguments []string) {
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
 		was, now, hasTurned := turnOf(before, after, name)

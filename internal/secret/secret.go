@@ -20,7 +20,43 @@ var (
 func IsKind(kind string) bool { return strings.EqualFold(kind, "Secret") }
 
 // IsNamedIn reports whether a text gives Secret as a kind, as a Secret, a patch for one or a reference to one does.
-func IsNamedIn(text []byte) bool {
+func IsNamedIn(text []byte) bool { return read(text).isNamed }
+
+// IsWrittenIn reports whether a text holds a Secret or a patch for one. A mere reference has no values.
+func IsWrittenIn(text []byte) bool { return read(text).isWritten }
+
+// MayBeIn reports whether any line of an object could show a Secret's value.
+func MayBeIn(object *manifest.Object) bool { return IsKind(object.Kind) || IsWrittenIn(object.Text) }
+
+// reading is what one text says of Secrets.
+type reading struct {
+	text               []byte
+	isNamed, isWritten bool
+}
+
+// lastReadings spares reading a long text again for each of its many changes.
+var lastReadings [61]atomic.Pointer[reading]
+
+func read(text []byte) reading {
+	const long = 8 << 10
+	if len(text) < long {
+		return readAnew(text)
+	}
+	slot := &lastReadings[len(text)%len(lastReadings)]
+	known := slot.Load()
+	if known == nil || len(known.text) != len(text) || &known.text[0] != &text[0] {
+		known = new(readAnew(text))
+		slot.Store(known)
+	}
+	return *known
+}
+
+func readAnew(text []byte) reading {
+	isNamed := hasKindField(text)
+	return reading{text, isNamed, isNamed && valueField().Match(text)}
+}
+
+func hasKindField(text []byte) bool {
 	// The pattern is tried only where it can end, since a CRD has the word all over megabytes of text.
 	for from := 0; ; from += len("Secret") {
 		i := bytes.Index(text[from:], []byte("Secret"))
@@ -34,29 +70,3 @@ func IsNamedIn(text []byte) bool {
 		}
 	}
 }
-
-// IsWrittenIn reports whether a text holds a Secret or a patch for one. A mere reference has no values.
-func IsWrittenIn(text []byte) bool {
-	const long = 8 << 10
-	if len(text) < long {
-		return IsNamedIn(text) && valueField().Match(text)
-	}
-	slot := &lastAnswers[len(text)%len(lastAnswers)]
-	known := slot.Load()
-	if known == nil || len(known.text) != len(text) || &known.text[0] != &text[0] {
-		known = &answer{text, IsNamedIn(text) && valueField().Match(text)}
-		slot.Store(known)
-	}
-	return known.isWritten
-}
-
-type answer struct {
-	text      []byte
-	isWritten bool
-}
-
-// lastAnswers spares reading a long text again for each of its many changes.
-var lastAnswers [61]atomic.Pointer[answer]
-
-// MayBeIn reports whether any line of an object could show a Secret's value.
-func MayBeIn(object *manifest.Object) bool { return IsKind(object.Kind) || IsWrittenIn(object.Text) }

@@ -117,14 +117,14 @@ func (g *Graph) choose(selector Selector, ifUnknown bool) []*Node {
 			return node.matches(selector.Labels, ifUnknown) && g.InScope(selector.Scope, node.Namespace, ifUnknown)
 		}))
 	}
-	if slices.ContainsFunc(candidates, func(nodes []*Node) bool { return len(nodes) > Many }) {
+	if slices.ContainsFunc(candidates, func(nodes []*Node) bool { return len(nodes) > manyCandidates }) {
 		return g.chosen.Get(fmt.Sprint(selector.Key(), ifUnknown), filter)
 	}
 	return filter()
 }
 
-// Many is the number of nodes past which work is worth sharing between equal selectors.
-const Many = 16
+// manyCandidates is the number past which work is worth sharing between equal selectors.
+const manyCandidates = 16
 
 // candidates returns the shortest indexed list that holds every match.
 func (g *Graph) candidates(selector Selector, namespace string) []*Node {

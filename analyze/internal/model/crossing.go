@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -79,17 +78,22 @@ func (x *pathIndex) near(path manifest.Path, places []int) []int {
 
 // Crossing returns, in order, the changes that take effect on the way to a path or under it.
 func (e *Edit) Crossing(path manifest.Path) []*Change {
-	var near []*Change
-	if e.index == nil {
-		for i := range e.Changes {
-			if tree.Crosses(e.Changes[i].Path, path) {
-				near = append(near, &e.Changes[i])
-			}
+	var crossing []*Change
+	consider := func(place int) {
+		if c := &e.Changes[place]; c.Impact != Ignored && tree.Crosses(c.Path, path) {
+			crossing = append(crossing, c)
 		}
-	} else {
-		places := e.index().near(path, nil)
-		slices.Sort(places)
-		near = lists.Map(slices.Compact(places), func(place int) *Change { return &e.Changes[place] })
 	}
-	return slices.DeleteFunc(near, func(c *Change) bool { return c.Impact == Ignored || !tree.Crosses(c.Path, path) })
+	if e.index == nil {
+		for place := range e.Changes {
+			consider(place)
+		}
+		return crossing
+	}
+	places := e.index().near(path, nil)
+	slices.Sort(places)
+	for _, place := range slices.Compact(places) {
+		consider(place)
+	}
+	return crossing
 }

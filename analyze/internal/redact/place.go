@@ -35,7 +35,7 @@ func isJoinedWithSecret(object *manifest.Object, path manifest.Path) bool {
 	if object == nil || len(path) > 0 && !slices.Contains([]string{"data", "stringdata"}, strings.ToLower(path[0].Field)) {
 		return false
 	}
-	return len(path) > 0 && path[0].Field != "data" || (len(path) == 0 || secret.IsWrittenIn(object.Text)) && secret.IsNamedIn(object.Text) && topLevelSecretKind.Match(object.Text)
+	return len(path) > 0 && path[0].Field != "data" || secret.IsNamedIn(object.Text) && topLevelSecretKind.Match(object.Text)
 }
 
 // carriesSecret holds for a Secret or a patch for one, as fields or as text, but not for a reference to one.

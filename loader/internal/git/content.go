@@ -37,7 +37,7 @@ func (r *Repository) pastPointer(data []byte, checkedOut string) ([]byte, error)
 	return nil, errInLFS
 }
 
-func (r *Repository) lfsStore() string {
+func (r *Repository) findLFSStore() string {
 	dir, _ := r.line("config", "--type=path", "lfs.storage") //nolint:errcheck // It fails where that is not set.
 	if filepath.IsAbs(dir) {
 		return dir

@@ -34,12 +34,13 @@ type Repository struct {
 	blobs      blobs
 	ignored    parallel.Memo[string, []string]
 	commonDir  func() string
+	lfsStore   func() string
 	normalised func() map[string]bool
 }
 
 func newRepository(ctx context.Context, root string) *Repository {
 	r := &Repository{Root: root, ctx: ctx}
-	r.blobs.repository, r.normalised = r, sync.OnceValue(r.findNormalised)
+	r.blobs.repository, r.normalised, r.lfsStore = r, sync.OnceValue(r.findNormalised), sync.OnceValue(r.findLFSStore)
 	r.commonDir = sync.OnceValue(func() string {
 		dir, _ := r.line("rev-parse", "--git-common-dir") //nolint:errcheck // Nothing is then found in it, which is reported.
 		if filepath.IsAbs(dir) {

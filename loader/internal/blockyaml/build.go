@@ -42,7 +42,7 @@ func (r *Reader) Value(text []byte) (any, bool) {
 
 func (v *values) Scalar(t token) (any, bool) {
 	switch {
-	case t.style != 0 || isSurelyText(t.text):
+	case t.style != 0 || IsSurelyText(t.text):
 		return t.text, true
 	case t.text == "" || t.text == "null":
 		return nil, true
@@ -59,7 +59,8 @@ func (v *values) Scalar(t token) (any, bool) {
 	return v.Resolve(t.text)
 }
 
-func isSurelyText(text string) bool {
+// IsSurelyText reports whether every version of YAML reads a plain scalar as a string.
+func IsSurelyText(text string) bool {
 	switch {
 	case text == "" || text == "<<":
 		return false
@@ -79,7 +80,7 @@ func (v *values) Mapping(at token, keys []token, values []any) (any, bool) {
 	}
 	fields := make(map[string]any, len(keys))
 	for i, key := range keys {
-		if key.style == 0 && !isSurelyText(key.text) || key.text == "<<" {
+		if key.style == 0 && !IsSurelyText(key.text) || key.text == "<<" {
 			return nil, false
 		}
 		fields[key.text] = values[i]
@@ -113,7 +114,7 @@ func (n *nodes) make(kind yaml.Kind, tag string, at token) *yaml.Node {
 
 func (n *nodes) Scalar(t token) (*yaml.Node, bool) {
 	node := n.make(yaml.ScalarNode, "!!str", t)
-	if t.style == 0 && !isSurelyText(t.text) {
+	if t.style == 0 && !IsSurelyText(t.text) {
 		node.Tag = ""
 		node.Tag = node.ShortTag()
 	}

@@ -36,12 +36,15 @@ type Object struct {
 
 // Builder remembers the work of all its builds. The zero value is ready for concurrent use.
 type Builder struct {
-	files   parallel.Memo[string, outcome[[]*object]]
-	recipes parallel.Memo[plugin, outcome[*recipe]]
-	steps   parallel.Memo[stepKey, outcome[step]]
-	fields  fieldCache
-	fixed   parallel.Memo[referenceKey, outcome[*object]]
-	varied  parallel.Memo[varKey, *objectStep]
+	files      parallel.Memo[string, outcome[[]*object]]
+	recipes    parallel.Memo[plugin, outcome[*recipe]]
+	steps      parallel.Memo[stepKey, outcome[step]]
+	patches    parallel.Memo[patchKey, *change]
+	fields     fieldCache
+	referrers  parallel.Memo[referrerKey, outcome[*referrer]]
+	nameFields parallel.Memo[nameFieldsKey, []nameField]
+	fixed      parallel.Memo[referenceKey, outcome[*object]]
+	varied     parallel.Memo[varKey, *objectStep]
 }
 
 type outcome[T any] struct {

@@ -1,7 +1,6 @@
 package incremental
 
 import (
-	"cmp"
 	"encoding/json"
 	"io/fs"
 	"regexp"
@@ -83,7 +82,12 @@ func (b *Builder) stepOf(l Layer, p plugin) (step, error) {
 		}
 		contents = append(append(strconv.AppendInt(contents, int64(len(c.files[path])), 10), ' '), c.files[path]...)
 	}
-	return remember(&b.steps, stepKey{r, string(contents)}, c.step)
+	return remember(&b.steps, stepKey{r, string(contents)}, func() (step, error) {
+		if s, err := b.operationsStep(c); s != nil {
+			return s, err
+		}
+		return c.step()
+	})
 }
 
 // configured is a recipe with its files. A plugin gets it as its loader, and calls only Load.
@@ -125,8 +129,11 @@ func (c configured) step() (step, error) {
 		return c.mergeStep()
 	case c.kind == anyPatch || c.kind == jsonPatch:
 		// This finds the faults that a patch has whether or not it selects anything.
-		s, err := c.targetedStep(t)
-		return s, cmp.Or(err, t.Transform(resmap.New()))
+		if err := t.Transform(resmap.New()); err != nil {
+			return nil, err
+		}
+		selects, err := selectorOf(c.Target)
+		return &objectStep{selects, through(t)}, err
 	case c.kind == imageSetter && c.Follows && c.ImageTag != nil:
 		// kustomize takes the name as a pattern.
 		name, err := regexp.Compile("^" + c.ImageTag.Name + "(?:[:@]|$)")

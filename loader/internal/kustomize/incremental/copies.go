@@ -1,29 +1,79 @@
 package incremental
 
 import (
+	"slices"
+	"sync"
+
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/kdiff/kdiff/internal/lists"
 )
 
-// editable returns a copy. kustomize writes one node for a label into several places, and a later step that sets
-// one of them sets them all, so the copy has them as one node too.
-func (o *object) editable() *resource.Resource {
-	copies := map[*yaml.Node]*yaml.Node{}
-	var clone func(*yaml.Node) *yaml.Node
-	clone = func(node *yaml.Node) *yaml.Node {
-		if known := copies[node]; known != nil {
-			return known
-		}
-		copied := *node
-		if copied.Content = lists.Map(node.Content, clone); o.repeatsNodes {
-			copies[node] = &copied
-		}
-		return &copied
+// nodeSet has the nodes that stand in several places of an object. kustomize writes one node for a label into all its
+// places, and a later step that sets one of them sets them all, so a copy has them as one node too.
+type nodeSet map[*yaml.Node]bool
+
+// drafts makes copies for kustomize to change. Most steps change little, so their memory is used again.
+type drafts struct {
+	nodes []yaml.Node
+	links []*yaml.Node
+}
+
+var idleDrafts = sync.Pool{New: func() any { return &drafts{} }}
+
+// newDrafts needs a call of discard, after which none of the copies may be used.
+func newDrafts() *drafts { return idleDrafts.Get().(*drafts) } //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+
+func (d *drafts) discard() {
+	d.nodes, d.links = d.nodes[:0], d.links[:0]
+	idleDrafts.Put(d)
+}
+
+// take returns the next part of a block of memory. The parts of a full block stay where they are.
+func take[T any](block *[]T, count int) []T {
+	used := len(*block)
+	if used+count > cap(*block) {
+		*block, used = make([]T, 0, 2*cap(*block)+count+64), 0
 	}
-	top := clone(o.resource.YNode())
+	*block = (*block)[:used+count]
+	return (*block)[used : used+count : used+count]
+}
+
+func (d *drafts) clone(node *yaml.Node, repeated nodeSet, copies map[*yaml.Node]*yaml.Node) *yaml.Node {
+	if known := copies[node]; known != nil {
+		return known
+	}
+	copied := &take(&d.nodes, 1)[0]
+	*copied = *node
+	copied.Content = take(&d.links, len(node.Content))
+	for i, child := range node.Content {
+		copied.Content[i] = d.clone(child, repeated, copies)
+	}
+	if repeated[node] {
+		copies[node] = copied
+	}
+	return copied
+}
+
+// of copies a whole object.
+func (d *drafts) of(o *object) *resource.Resource {
+	return o.holding(d.clone(o.resource.YNode(), o.repeated, map[*yaml.Node]*yaml.Node{}))
+}
+
+// withOwnMetadata copies only the metadata below a top node. The rest is read-only.
+func (d *drafts) withOwnMetadata(top *yaml.Node) *yaml.Node {
+	copied := *top
+	copied.Content = slices.Clone(top.Content)
+	for pair := range slices.Chunk(copied.Content, 2) {
+		if pair[0].Value == yaml.MetadataField {
+			pair[1] = d.clone(pair[1], nil, nil)
+		}
+	}
+	return &copied
+}
+
+// holding returns a resource with other nodes, which the same vars read.
+func (o *object) holding(top *yaml.Node) *resource.Resource {
 	r := &resource.Resource{RNode: *yaml.NewRNode(top)}
 	for _, name := range o.resource.GetRefVarNames() {
 		r.AppendRefVarName(types.Var{Name: name})
@@ -31,42 +81,106 @@ func (o *object) editable() *resource.Resource {
 	return r
 }
 
-func repeatsNodes(node *yaml.Node, seen map[*yaml.Node]bool) bool {
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 0 {
-			continue
-		}
-		if seen[child] || repeatsNodes(child, seen) {
-			return true
-		}
-		seen[child] = true
+// edit returns what a change makes of an object.
+func (o *object) edit(change func(*resource.Resource) error) (*object, error) {
+	d := newDrafts()
+	defer d.discard()
+	r := d.of(o)
+	if err := change(r); err != nil {
+		return nil, err
 	}
-	return false
+	return o.become(r), nil
 }
 
-// become freezes an edited copy. It keeps the nodes of the object wherever the edit left them alone, and gives
-// the object itself if that is everywhere.
+// become makes an object of an edited draft. It keeps the nodes of the object wherever the edit left them alone, and gives
+// the object itself if that is everywhere. It returns nil for one that a patch has deleted.
 func (o *object) become(r *resource.Resource) *object {
-	if r.IsNilOrEmpty() {
+	switch {
+	case r.IsNilOrEmpty():
 		return nil
-	}
-	edited := freeze(r)
-	if share(r.YNode(), o.resource.YNode(), !edited.repeatsNodes && !o.repeatsNodes) {
+	case isSame(r.YNode(), o.resource.YNode()):
 		return o
 	}
-	return edited
+	k := keeper{before: o.repeated, now: repeatedIn(r.YNode())}
+	return freeze(o.holding(k.keep(r.YNode(), o.resource.YNode())), k.kept())
 }
 
-// share reports whether two nodes are the same. If it may, it puts each part of original that is into edited.
-func share(edited, original *yaml.Node, may bool) (isSame bool) {
-	isSame = edited.Kind == original.Kind && edited.Value == original.Value && edited.Tag == original.Tag && edited.Style == original.Style &&
-		len(edited.Content) == len(original.Content)
-	for i := range min(len(edited.Content), len(original.Content)) {
-		if !share(edited.Content[i], original.Content[i], may) {
-			isSame = false
-		} else if may {
-			edited.Content[i] = original.Content[i]
+func isAlike(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && a.Value == b.Value && a.Tag == b.Tag && a.Style == b.Style && len(a.Content) == len(b.Content)
+}
+
+func isSame(a, b *yaml.Node) bool {
+	return a == b || isAlike(a, b) && slices.EqualFunc(a.Content, b.Content, isSame)
+}
+
+// repeatedIn marks the nodes that it has seen in their column, which nothing else reads. So they must be nobody else's.
+func repeatedIn(top *yaml.Node) (repeated nodeSet) {
+	mark := -int(serials.Add(1))
+	var visit func(*yaml.Node)
+	visit = func(node *yaml.Node) {
+		for i, child := range node.Content {
+			switch {
+			case node.Kind == yaml.MappingNode && i%2 == 0:
+			case child.Column != mark:
+				child.Column = mark
+				visit(child)
+			case repeated == nil:
+				repeated = nodeSet{child: true}
+			default:
+				repeated[child] = true
+			}
 		}
 	}
-	return isSame
+	visit(top)
+	return repeated
+}
+
+// keeper moves the nodes of a draft to memory that lasts.
+type keeper struct {
+	before, now nodeSet
+	copies      map[*yaml.Node]*yaml.Node
+}
+
+// keep returns original, which may be nil, if edited is the same, and else a copy with all the parts of it that are.
+func (k *keeper) keep(edited, original *yaml.Node) *yaml.Node {
+	if known := k.copies[edited]; known != nil {
+		return known
+	}
+	var were []*yaml.Node
+	mayStay := original != nil && !k.now[edited] && !k.before[original]
+	if mayStay {
+		were = original.Content
+	}
+	var buffer [16]*yaml.Node
+	content := buffer[:0]
+	for i, child := range edited.Content {
+		var was *yaml.Node
+		if i < len(were) {
+			was = were[i]
+		}
+		content = append(content, k.keep(child, was))
+	}
+	if mayStay && isAlike(edited, original) && slices.Equal(content, were) {
+		return original
+	}
+	copied := *edited
+	copied.Content = append([]*yaml.Node(nil), content...)
+	if k.now[edited] {
+		if k.copies == nil {
+			k.copies = map[*yaml.Node]*yaml.Node{}
+		}
+		k.copies[edited] = &copied
+	}
+	return &copied
+}
+
+// kept returns the copies of the nodes that repeat.
+func (k *keeper) kept() (repeated nodeSet) {
+	for _, node := range k.copies {
+		if repeated == nil {
+			repeated = nodeSet{}
+		}
+		repeated[node] = true
+	}
+	return repeated
 }

@@ -37,14 +37,22 @@ func (b *Builder) finish(g *gathering) (built []Object, err error) {
 	return built, err
 }
 
+// historyAnnotations are kept only by a build that asks for them with buildMetadata.
+var historyAnnotations = []string{"config.kubernetes.io/origin", "alpha.config.kubernetes.io/transformations"}
+
 // clean takes out kustomize's notes.
 func (o *object) clean() (*Object, error) {
 	if kept, err := factory().RF().DropLocalNodes([]*yaml.RNode{&o.resource.RNode}); len(kept) == 0 {
 		return nil, err
 	}
-	r := o.editable()
-	r.RemoveBuildAnnotations()
-	if err := cmp.Or(r.SetOrigin(nil), r.ClearTransformations()); err != nil {
+	d := newDrafts()
+	defer d.discard()
+	r := o.holding(d.withOwnMetadata(o.resource.YNode()))
+	annotations := r.GetAnnotations()
+	for _, note := range slices.Concat(resource.BuildAnnotations, historyAnnotations) {
+		delete(annotations, note)
+	}
+	if err := setAnnotations(&r.RNode, annotations); err != nil {
 		return nil, err
 	}
 	text, err := toJSON(r)
@@ -64,9 +72,9 @@ func (g *gathering) declare(vars []types.Var) error {
 			return errors.New("a var means several objects")
 		}
 		for _, at := range places {
-			r := g.objects[at].editable()
+			r := g.objects[at].holding(g.objects[at].resource.YNode())
 			r.AppendRefVarName(v)
-			g.objects[at] = freeze(r)
+			g.objects[at] = freeze(r, g.objects[at].repeated)
 		}
 	}
 	g.vars = append(g.vars, vars...)
@@ -96,7 +104,7 @@ func (b *Builder) resolveVars(g *gathering) error {
 	}
 	fields := g.fields
 	return b.varied.Get(varKey{fields, fmt.Sprintf("%#v", values)}, func() *objectStep {
-		return &objectStep{change: func(r *resource.Resource) (err error) {
+		return &objectStep{change: editing(func(r *resource.Resource) (err error) {
 			kind, fill := r.GetKind(), refvar.MakePrimitiveReplacer(map[string]int{}, values)
 			for _, field := range fields.VarReference {
 				if err == nil && cmp.Or(field.Kind, kind) == kind {
@@ -104,6 +112,6 @@ func (b *Builder) resolveVars(g *gathering) error {
 				}
 			}
 			return err
-		}}
+		})}
 	}).apply(g)
 }

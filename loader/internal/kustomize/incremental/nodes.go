@@ -6,102 +6,236 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kdiff/kdiff/internal/parallel"
+	"github.com/kdiff/kdiff/loader/internal/blockyaml"
 )
 
 // toJSON gives the bytes of MarshalJSON, which writes YAML and reads it again. It calls that where the trip may change a value.
 func toJSON(r *resource.Resource) ([]byte, error) {
-	if value, isSure := valueOf(r.YNode()); isSure {
-		return json.Marshal(value)
+	if text, isSure := appendJSON(make([]byte, 0, 1024), r.YNode()); isSure {
+		return text, nil
 	}
 	return r.MarshalJSON()
 }
 
-func valueOf(node *yaml.Node) (value any, isSure bool) {
+func appendJSON(text []byte, node *yaml.Node) (_ []byte, isSure bool) {
 	switch node.Kind {
 	case yaml.ScalarNode:
-		return scalarOf(node)
+		if tag, isSure := scalarTag(node); tag != yaml.NodeTagString {
+			return append(text, node.Value...), isSure
+		} else if isSure {
+			return blockyaml.AppendJSONString(text, node.Value), true
+		}
 	case yaml.SequenceNode:
-		items := make([]any, len(node.Content))
-		for i, item := range node.Content {
-			if items[i], isSure = valueOf(item); !isSure {
-				return nil, false
-			}
+		text, isSure = append(text, '['), node.ShortTag() == yaml.NodeTagSeq
+		for i := 0; isSure && i < len(node.Content); i++ {
+			text, isSure = appendJSON(separated(text, i), node.Content[i])
 		}
-		return items, node.ShortTag() == yaml.NodeTagSeq
+		return append(text, ']'), isSure
 	case yaml.MappingNode:
-		fields := make(map[string]any, len(node.Content)/2)
-		for pair := range slices.Chunk(node.Content, 2) {
-			if fields[pair[0].Value], isSure = valueOf(pair[1]); !isSure || pair[0].ShortTag() != yaml.NodeTagString || pair[0].Value == "<<" {
-				return nil, false
-			}
+		var buffer [16][2]*yaml.Node
+		pairs, isSure := sortedPairs(node, buffer[:0])
+		text = append(text, '{')
+		for i := 0; isSure && i < len(pairs); i++ {
+			text, isSure = appendJSON(append(blockyaml.AppendJSONString(separated(text, i), pairs[i][0].Value), ':'), pairs[i][1])
 		}
-		return fields, len(fields) == len(node.Content)/2 && node.ShortTag() == yaml.NodeTagMap
+		return append(text, '}'), isSure
 	}
 	return nil, false
 }
 
-func scalarOf(node *yaml.Node) (value any, isSure bool) {
-	text, tag := node.Value, node.ShortTag()
-	if tag == yaml.NodeTagString {
+func separated(text []byte, index int) []byte {
+	if index > 0 {
+		return append(text, ',')
+	}
+	return text
+}
+
+// sortedPairs appends the keys and values of a map, and is sure if the keys are distinct strings.
+func sortedPairs(node *yaml.Node, pairs [][2]*yaml.Node) (_ [][2]*yaml.Node, isSure bool) {
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		pairs = append(pairs, [2]*yaml.Node(node.Content[i:]))
+	}
+	slices.SortFunc(pairs, func(a, b [2]*yaml.Node) int { return strings.Compare(a[0].Value, b[0].Value) })
+	for i, pair := range pairs {
+		if key := pair[0]; tagOf(key) != yaml.NodeTagString || key.Value == "<<" || i > 0 && key.Value == pairs[i-1][0].Value {
+			return nil, false
+		}
+	}
+	return pairs, node.ShortTag() == yaml.NodeTagMap
+}
+
+func tagOf(node *yaml.Node) string {
+	if node.Kind == yaml.ScalarNode && (node.Tag == yaml.NodeTagString || node.Tag == "" && isWord(node.Value)) {
+		return yaml.NodeTagString
+	}
+	return node.ShortTag()
+}
+
+// scalarTag is sure of a string that outlasts the trip through YAML text, and of any other value that is spelt as JSON spells it.
+func scalarTag(node *yaml.Node) (tag string, isSure bool) {
+	text, tag := node.Value, tagOf(node)
+	switch {
+	case tag == yaml.NodeTagString:
 		// The writer of YAML gets some folded texts wrong, and some that start with a space.
 		lines := strings.Count(text, "\n")
-		return text, lines == 0 || !strings.ContainsAny(text[:1], " \t\n") && (node.Style&yaml.FoldedStyle == 0 || lines == 1 && strings.HasSuffix(text, "\n"))
-	}
-	switch {
+		isSure = lines == 0 || !strings.ContainsAny(text[:1], " \t\n") && (node.Style&yaml.FoldedStyle == 0 || lines == 1 && strings.HasSuffix(text, "\n"))
+		return tag, isSure && utf8.ValidString(text)
 	case node.Style != 0:
 	case tag == yaml.NodeTagBool:
-		return text == "true", text == "true" || text == "false"
+		return tag, text == "true" || text == "false"
 	case tag == yaml.NodeTagNull:
-		return nil, text == "null"
+		return tag, text == "null"
 	case tag == yaml.NodeTagInt:
 		number, err := strconv.Atoi(text)
-		return number, err == nil && strconv.Itoa(number) == text
+		return tag, err == nil && strconv.Itoa(number) == text
 	}
-	return nil, false
+	return tag, false
+}
+
+// isWord reports whether every version of YAML writes a text without quotes, and reads it as a string.
+func isWord(text string) bool {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z':
+		case i > 0 && (c >= '0' && c <= '9' || strings.IndexByte("-./_,", c) >= 0 || c == ':' && i < len(text)-1):
+		default:
+			return false
+		}
+	}
+	return blockyaml.IsSurelyText(text)
 }
 
 // scalars has the node that kustomize makes of each value that it reads from JSON. Its style decides the type of a value that is patched over it.
 var scalars parallel.Memo[any, outcome[yaml.Node]]
 
-func toNode(value any) (*yaml.Node, error) {
-	var node yaml.Node
-	var children []any
-	switch value := value.(type) {
-	case map[string]any:
-		node = yaml.Node{Kind: yaml.MappingNode, Tag: yaml.NodeTagMap, Content: make([]*yaml.Node, 0, 2*len(value))}
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			child, err := toNode(value[key])
-			if err != nil {
-				return nil, err
-			}
-			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: key}, child)
-		}
-	case []any:
-		node, children = yaml.Node{Kind: yaml.SequenceNode, Tag: yaml.NodeTagSeq}, value
-	default:
-		scalar, err := remember(&scalars, value, func() (yaml.Node, error) {
-			holder, err := yaml.FromMap(map[string]any{"value": value})
-			if err != nil {
-				return yaml.Node{}, err
-			}
-			return *holder.Content()[1], nil
-		})
-		return &scalar, err
+func scalarNode(value any) (yaml.Node, error) {
+	if text, isText := value.(string); isText && isWord(text) {
+		return yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: text}, nil
 	}
-	for _, item := range children {
-		child, err := toNode(item)
+	return remember(&scalars, value, func() (yaml.Node, error) {
+		holder, err := yaml.FromMap(map[string]any{"value": value})
 		if err != nil {
-			return nil, err
+			return yaml.Node{}, err
 		}
-		node.Content = append(node.Content, child)
+		return *holder.Content()[1], nil
+	})
+}
+
+// collection is a map or a list as kustomize reads it from JSON.
+func collection(kind yaml.Kind, content []*yaml.Node) yaml.Node {
+	node := yaml.Node{Kind: kind, Tag: yaml.NodeTagSeq, Content: content}
+	if kind == yaml.MappingNode {
+		node.Tag = yaml.NodeTagMap
 	}
-	if len(node.Content) == 0 {
+	if len(content) == 0 {
 		node.Style = yaml.FlowStyle
 	}
-	return &node, nil
+	return node
+}
+
+func keyNode(name string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: name}
+}
+
+// fromJSON gives the nodes of UnmarshalJSON, but for the order of keys.
+func fromJSON(text []byte) (*yaml.Node, error) {
+	var value any
+	if err := json.Unmarshal(text, &value); err != nil {
+		return nil, err
+	}
+	return toNode(value)
+}
+
+func toNode(value any) (_ *yaml.Node, err error) {
+	var node yaml.Node
+	switch value := value.(type) {
+	case map[string]any:
+		node = collection(yaml.MappingNode, make([]*yaml.Node, 2*len(value)))
+		for i, key := range slices.Sorted(maps.Keys(value)) {
+			node.Content[2*i] = keyNode(key)
+			if node.Content[2*i+1], err = toNode(value[key]); err != nil {
+				return nil, err
+			}
+		}
+	case []any:
+		node = collection(yaml.SequenceNode, make([]*yaml.Node, len(value)))
+		for i := 0; err == nil && i < len(value); i++ {
+			node.Content[i], err = toNode(value[i])
+		}
+	default:
+		node, err = scalarNode(value)
+	}
+	return &node, err
+}
+
+// throughJSON gives the nodes that a trip through JSON would, or nil where it is in doubt. It keeps those that the
+// trip leaves as they are, unless they repeat.
+func throughJSON(node *yaml.Node, repeated nodeSet) *yaml.Node {
+	var read yaml.Node
+	isKept := !repeated[node]
+	switch node.Kind {
+	case yaml.ScalarNode:
+		tag, isSure := scalarTag(node)
+		if !isSure {
+			return nil
+		}
+		var err error
+		if tag == yaml.NodeTagString && isWord(node.Value) {
+			read = yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: node.Value}
+		} else if read, err = scalarNode(valueOf(tag, node.Value)); err != nil {
+			return nil
+		}
+	case yaml.MappingNode, yaml.SequenceNode:
+		var buffer [16][2]*yaml.Node
+		if node.Kind == yaml.SequenceNode && node.ShortTag() != yaml.NodeTagSeq || !isKept {
+			return nil
+		} else if node.Kind == yaml.MappingNode {
+			if _, isSure := sortedPairs(node, buffer[:0]); !isSure {
+				return nil
+			}
+		}
+		read = collection(node.Kind, node.Content)
+		for i, child := range node.Content {
+			now := child
+			if node.Kind == yaml.SequenceNode || i%2 == 1 {
+				now = throughJSON(child, repeated)
+			} else if child.Tag != yaml.NodeTagString || child.Style != 0 || hasComments(child) {
+				now = keyNode(child.Value)
+			}
+			if now == nil {
+				return nil
+			} else if now != child && isKept {
+				read.Content, isKept = slices.Clone(node.Content), false
+			}
+			if now != child {
+				read.Content[i] = now
+			}
+		}
+	default:
+		return nil
+	}
+	if isKept && isAlike(&read, node) && !hasComments(node) {
+		return node
+	}
+	return new(read)
+}
+
+// valueOf decodes a scalar of which scalarTag is sure.
+func valueOf(tag, text string) (value any) {
+	if tag == yaml.NodeTagString {
+		return text
+	}
+	_ = json.Unmarshal([]byte(text), &value) //nolint:errcheck // It is spelt as JSON spells it.
+	return value
+}
+
+// A comment can name a schema, which then decides how its node is merged.
+func hasComments(node *yaml.Node) bool {
+	return len(node.HeadComment)+len(node.LineComment)+len(node.FootComment) > 0
 }

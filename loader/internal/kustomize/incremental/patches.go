@@ -2,18 +2,12 @@ package incremental
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/kustomize/api/resmap"
-	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/yaml"
 
@@ -44,50 +38,35 @@ func (c configured) mergeStep() (step, error) {
 	return &jointStep{configured: c, involves: func(o *object) bool { return slices.ContainsFunc(names, o.wasNamed) }}, nil
 }
 
-func (c configured) targetedStep(t resmap.Transformer) (step, error) {
-	selects, err := selectorOf(c.Target)
-	if err != nil {
-		return nil, err
-	}
-	text := []byte(c.patchText())
-	if _, err := parse(text); err == nil || c.kind != anyPatch {
-		return &objectStep{selects: selects, change: through(t)}, nil
-	}
-	if text[0] != '[' {
-		if text, err = yaml.YAMLToJSON(text); err != nil {
-			return nil, err
-		}
-	}
-	operations, err := jsonpatch.DecodePatch(text)
-	if operations == nil {
-		return nil, errUnsupported
-	}
-	return &objectStep{selects: selects, change: func(r *resource.Resource) error { return patchAsJSON(r, operations) }}, err
+// patchKey is equal for the JSON patches that do the same to an object.
+type patchKey struct {
+	kind pluginKind
+	text string
 }
 
-// patchAsJSON spares the four passes through YAML text that kustomize makes for each object. Its notes on the object outlast the patch.
-func patchAsJSON(r *resource.Resource, operations jsonpatch.Patch) error {
-	r.StorePreviousId()
-	notes := kioutil.GetInternalAnnotations(&r.RNode)
-	text, err := toJSON(r)
-	if err == nil {
-		text, err = operations.Apply(text)
+// operationsStep returns nil unless a step is a JSON patch that kustomize would take. Many entries name one such patch.
+func (b *Builder) operationsStep(c configured) (step, error) {
+	key, isInline := patchKey{c.kind, c.patchText()}, strings.TrimSpace(c.Patch) != ""
+	if c.kind == jsonPatch {
+		key.text, isInline = cmp.Or(c.JSONOp, string(c.files[c.Path])), c.JSONOp != ""
 	}
-	if err != nil {
-		return err
+	if c.Target == nil || isInline == (c.Path != "") || c.kind != anyPatch && (c.kind != jsonPatch || c.Target.Name == "") {
+		return nil, nil
 	}
-	var fields map[string]any
-	if err := json.Unmarshal(text, &fields); err != nil {
-		return err
+	patch := b.patches.Get(key, func() *change {
+		all, err := decodeOperations([]byte(key.text))
+		if err != nil {
+			return nil
+		} else if _, err := parse([]byte(key.text)); err == nil {
+			return nil
+		}
+		return &change{of: func(o *object) (*object, error) { return all.applyTo(o, key.kind == anyPatch) }}
+	})
+	if patch == nil {
+		return nil, nil
 	}
-	node, err := toNode(fields)
-	if err != nil {
-		return err
-	}
-	r.SetYNode(node)
-	annotations := r.GetAnnotations()
-	maps.Copy(annotations, notes)
-	return r.SetAnnotations(annotations)
+	selects, err := selectorOf(c.Target)
+	return &objectStep{selects, patch}, err
 }
 
 // selectorOf matches an object's first or current name and namespace, and its current kind, labels and annotations.

@@ -1,11 +1,9 @@
 package incremental
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"sigs.k8s.io/kustomize/api/filters/nameref"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -42,7 +40,8 @@ func indexRenames(objects []*object) renames {
 	return r
 }
 
-func (o *object) collectWords() []string {
+// wordsIn returns the distinct scalars below some nodes, less the keys.
+func wordsIn(nodes ...*yaml.Node) []string {
 	var words []string
 	var visit func(*yaml.Node)
 	visit = func(node *yaml.Node) {
@@ -55,22 +54,24 @@ func (o *object) collectWords() []string {
 			}
 		}
 	}
-	visit(o.resource.YNode())
+	for _, node := range nodes {
+		visit(node)
+	}
 	return lists.Distinct(words)
 }
 
 // candidates returns all the objects that can decide what becomes of a referrer's names, and perhaps more.
-func (r renames) candidates(g *gathering, referrer *object) []*object {
+func (r renames) candidates(g *gathering, from *referrer) []*object {
 	var places []int
-	reach := []string{referrer.key.namespace, resid.TotallyNotANamespace}
-	if referrer.key.kind == "RoleBinding" {
-		reach = append(reach, referrer.words()...)
+	reach := []string{from.key.namespace, resid.TotallyNotANamespace}
+	if from.key.kind == "RoleBinding" {
+		reach = append(reach, from.words()...)
 	}
-	for names, isAsked := slices.Clip(referrer.words()), map[string]bool{}; len(names) > 0; names = names[1:] {
+	for names, isAsked := slices.Clip(from.names), map[string]bool{}; len(names) > 0; names = names[1:] {
 		if r.byName[names[0]] == nil || isAsked[names[0]] {
 			continue
 		}
-		found := slices.Concat(inReach(r.byName[names[0]], reach)...)
+		found := lists.Filter(slices.Concat(inReach(r.byName[names[0]], reach)...), func(at int) bool { return from.mayMean(g.objects[at]) })
 		// A field that several kinds share is looked at again with its new name.
 		names = append(names, lists.Map(g.at(found), func(o *object) string { return o.key.name })...)
 		places, isAsked[names[0]] = append(places, found...), true
@@ -79,7 +80,7 @@ func (r renames) candidates(g *gathering, referrer *object) []*object {
 		return nil
 	}
 	// A reference with a namespace goes by where objects first were, if any at all was there.
-	for _, word := range slices.Concat(referrer.words(), lists.Map(g.at(places), func(o *object) string { return o.key.namespace })) {
+	for _, word := range slices.Concat(from.names, lists.Map(g.at(places), func(o *object) string { return o.key.namespace })) {
 		places = append(places, inReach(r.byHome[word], reach)...)
 	}
 	slices.Sort(places)
@@ -100,54 +101,39 @@ func inReach[T any](byNamespace map[string]T, reach []string) (found []T) {
 }
 
 type referenceKey struct {
-	referrer   *object
-	fields     *fieldSpecs
+	from       *referrer
 	candidates string
 }
 
 // fixReferences gives each reference the last name of its object.
 func (b *Builder) fixReferences(g *gathering) ([]*object, error) {
-	index, filters := indexRenames(g.objects), map[resid.Gvk][]nameref.Filter{}
-	for _, o := range g.objects {
-		if _, isKnown := filters[o.ids[0].Gvk]; !isKnown {
-			filters[o.ids[0].Gvk] = g.fields.filtersFor(o.ids[0].Gvk)
-		}
-	}
+	index := indexRenames(g.objects)
 	return mapAll(g.objects, func(o *object) (*object, error) {
-		own := filters[o.ids[0].Gvk]
-		if len(own) == 0 {
-			return o, nil
+		from, err := b.referrerOf(o, g.fields)
+		if err != nil || len(from.filters) == 0 {
+			return o, err
 		}
-		candidates := index.candidates(g, o)
-		return remember(&b.fixed, referenceKey{o, g.fields, keyOf(candidates)}, func() (*object, error) { return withReferencesFixed(o, own, candidates) })
+		candidates := index.candidates(g, from)
+		return remember(&b.fixed, referenceKey{from, keyOf(candidates)}, func() (*object, error) { return from.pointingTo(candidates) })
 	})
 }
 
-func (f *fieldSpecs) filtersFor(referrer resid.Gvk) (filters []nameref.Filter) {
-	for _, kind := range f.NameReference {
-		for _, field := range kind.From {
-			if referrer.IsSelected(&field.Gvk) {
-				filters = append(filters, nameref.Filter{NameFieldToUpdate: field, ReferralTarget: kind.Gvk})
-			}
-		}
-	}
-	return filters
-}
-
-func withReferencesFixed(o *object, filters []nameref.Filter, candidates []*object) (*object, error) {
-	r := o.editable()
-	_, all, err := thaw(lists.Map(candidates, (*object).heading)...)
-	reachable, reachErr := all.SubsetThatCouldBeReferencedByResource(r)
-	err = cmp.Or(err, reachErr)
-	for i := 0; err == nil && i < len(filters); i++ {
-		filter := filters[i]
-		filter.Referrer, filter.ReferralCandidates = r, reachable
-		err = r.ApplyFilter(filter)
-	}
+func (from *referrer) pointingTo(candidates []*object) (*object, error) {
+	d := newDrafts()
+	defer d.discard()
+	_, all, err := d.thaw(lists.Map(candidates, (*object).heading)...)
 	if err != nil {
 		return nil, err
 	}
-	return o.become(r), nil
+	return from.edit(func(r *resource.Resource) error {
+		reachable, err := all.SubsetThatCouldBeReferencedByResource(r)
+		for i := 0; err == nil && i < len(from.filters); i++ {
+			filter := from.filters[i]
+			filter.Referrer, filter.ReferralCandidates = r, reachable
+			err = r.ApplyFilter(filter)
+		}
+		return err
+	})
 }
 
 // heading is an object with only what identifies it, which is quick to copy.

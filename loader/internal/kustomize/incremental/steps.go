@@ -20,24 +20,27 @@ type step interface{ apply(*gathering) error }
 type objectStep struct {
 	// selects is nil for a step that takes every object.
 	selects func(*object) bool
-	change  func(*resource.Resource) error
+	*change
+}
+
+// change remembers what it made of each object. Steps that select differently may share one.
+type change struct {
+	of      func(*object) (*object, error)
 	results parallel.Memo[*object, outcome[*object]]
 }
 
-func through(t resmap.Transformer) func(*resource.Resource) error {
-	return func(r *resource.Resource) error { return t.Transform(factory().FromResource(r)) }
+func editing(edit func(*resource.Resource) error) *change {
+	return &change{of: func(o *object) (*object, error) { return o.edit(edit) }}
+}
+
+func through(t resmap.Transformer) *change {
+	return editing(func(r *resource.Resource) error { return t.Transform(factory().FromResource(r)) })
 }
 
 func (s *objectStep) apply(g *gathering) error {
 	places := g.where(func(o *object) bool { return s.selects == nil || s.selects(o) })
 	changed, err := mapAll(places, func(at int) (*object, error) {
-		return remember(&s.results, g.objects[at], func() (*object, error) {
-			r := g.objects[at].editable()
-			if err := s.change(r); err != nil {
-				return nil, err
-			}
-			return g.objects[at].become(r), nil
-		})
+		return remember(&s.results, g.objects[at], func() (*object, error) { return s.of(g.objects[at]) })
 	})
 	if err != nil {
 		return err
@@ -70,7 +73,9 @@ func (s *jointStep) apply(g *gathering) error {
 	changed, err := remember(&s.results, keyOf(objects), func() ([]*object, error) {
 		// These plugins write to their own patches, so each run gets a new one.
 		t, err := s.transformer()
-		copies, all, copyErr := thaw(objects...)
+		d := newDrafts()
+		defer d.discard()
+		copies, all, copyErr := d.thaw(objects...)
 		if err = cmp.Or(err, copyErr); err == nil {
 			err = t.Transform(all)
 		}
@@ -104,7 +109,7 @@ func (c configured) generatorStep() (step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &generatorStep{generated: freeze(made.GetByIndex(0))}, nil
+	return &generatorStep{generated: adopt(made.GetByIndex(0))}, nil
 }
 
 func (s *generatorStep) apply(g *gathering) error {
@@ -112,11 +117,13 @@ func (s *generatorStep) apply(g *gathering) error {
 		return o.wasNamed(s.generated.key.name) && slices.ContainsFunc(o.ids, func(id resid.ResId) bool { return id.Equals(s.generated.id()) })
 	})
 	result, err := remember(&s.results, keyOf(g.at(places)), func() (*object, error) {
-		_, all, err := thaw(g.at(places)...)
-		if err = cmp.Or(err, all.AbsorbAll(factory().FromResource(s.generated.editable()))); err != nil {
+		// The result keeps the nodes of these drafts, so they are not discarded.
+		d := &drafts{}
+		_, all, err := d.thaw(g.at(places)...)
+		if err = cmp.Or(err, all.AbsorbAll(factory().FromResource(d.of(s.generated)))); err != nil {
 			return nil, err
 		}
-		return freeze(all.GetByIndex(0)), nil
+		return adopt(all.GetByIndex(0)), nil
 	})
 	if err != nil {
 		return err

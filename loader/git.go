@@ -42,7 +42,8 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 		return nil, err
 	}
 	closedSubmodules := git.EnterSubmodules(before, after)
-	oldTree, newTree := &files.Tree{Store: before, Root: repository.Root}, &files.Tree{Store: after, Root: repository.Root}
+	newTree := &files.Tree{Store: after, Root: repository.Root}
+	oldTree := &files.Tree{Store: before, Root: repository.Root, Twin: newTree}
 	scope, err := revisions.scope(oldTree, newTree)
 	scope = followLinks(scope, before, oldTree, newTree)
 	changed := git.Changes(before, after)

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -98,16 +95,4 @@ func (s *session) complain(message string) {
 		_, _ = fmt.Fprintln(s.stderr, report.Plain(prefix+line)) //nolint:errcheck // There is nowhere left to report that standard error is closed.
 		prefix = "  | "
 	}
-}
-
-// collectRarely puts off the first collection, which most runs then never reach. A run is short and
-// most of what it allocates stays in use, so collecting often gains little.
-func collectRarely() {
-	const firstAt, thenAfterPercent = 224 << 20, 150
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstAt)
-	runtime.AddCleanup(new(*int), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, thenAfterPercent)
 }

@@ -51,7 +51,7 @@ func (app *application) describeSync(definition *unit.Definition) {
 	}
 	definition.KeepsOnDelete, definition.ConfirmsDelete = app.has("Delete=false"), app.has("Delete=confirm")
 	if namespace, at := app.spec.Destination.Namespace, tree.Path("spec", "syncPolicy"); app.has("CreateNamespace=true") && namespace != "" {
-		definition.Namespace = unit.NamespaceOf(namespace, tree.Map(tree.Lookup(kube.Peek(app.object), at), "managedNamespaceMetadata"), app.placeOf(at))
+		definition.Namespace = &unit.Namespace{Name: namespace, Metadata: tree.Map(tree.Lookup(kube.Peek(app.object), at), "managedNamespaceMetadata"), At: app.placeOf(at)}
 	}
 	if len(app.spec.IgnoreDifferences) > 0 {
 		definition.Ignores = app.ignored

@@ -16,11 +16,7 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-var (
-	tag       = document.Pattern(`\{\{(.*?)\}\}`)
-	notInName = document.Pattern(`[^-a-z0-9.]`)
-	notInSlug = document.Pattern(`[^a-z0-9_]+`)
-)
+var notInSlug = document.Pattern(`[^a-z0-9_]+`)
 
 // fill renders a text in the set's syntax. The older one leaves a tag that it does not know as it is.
 func (e *expansion) fill(text string, parameters manifest.Fields) (string, error) {
@@ -30,16 +26,39 @@ func (e *expansion) fill(text string, parameters manifest.Fields) (string, error
 	case e.templates != nil:
 		return e.templates.Execute(text, parameters)
 	}
-	return tag().ReplaceAllStringFunc(text, func(whole string) string {
-		if value, isKnown := parameters[strings.TrimSpace(whole[2:len(whole)-2])].(string); isKnown {
-			return value
+	var filled strings.Builder
+	for {
+		before, rest, isOpened := strings.Cut(text, "{{")
+		name, after, isClosed := strings.Cut(rest, "}}")
+		if !isOpened || !isClosed {
+			return filled.String() + text, nil
 		}
-		return whole
-	}), nil
+		value, isKnown := parameters[strings.TrimSpace(name)].(string)
+		if end := strings.IndexByte(name, '\n'); end >= 0 {
+			value, after = "{{"+name[:end], rest[end:] // A tag ends on its line.
+		} else if !isKnown {
+			value = "{{" + name + "}}"
+		}
+		filled.WriteString(before)
+		filled.WriteString(value)
+		text = after
+	}
 }
 
-// fillIn renders every string of a value, and every key.
+func hasTags(value tree.Value) bool {
+	for key, field := range tree.Map(value) {
+		if strings.Contains(key, "{{") || hasTags(field) {
+			return true
+		}
+	}
+	return strings.Contains(tree.String(value), "{{") || slices.ContainsFunc(tree.List(value), hasTags)
+}
+
+// fillIn renders every string of a value, and every key. The result shares the parts that have no tag.
 func (e *expansion) fillIn(value tree.Value, parameters manifest.Fields) (_ tree.Value, err error) {
+	if !hasTags(value) {
+		return value, nil
+	}
 	switch value := value.(type) {
 	case string:
 		return e.fill(value, parameters)
@@ -51,7 +70,9 @@ func (e *expansion) fillIn(value tree.Value, parameters manifest.Fields) (_ tree
 		return items, err
 	case manifest.Fields:
 		fields := make(manifest.Fields, len(value))
-		for _, written := range slices.Sorted(maps.Keys(value)) {
+		keys := slices.AppendSeq(make([]string, 0, len(value)), maps.Keys(value))
+		slices.Sort(keys)
+		for _, written := range keys {
 			key, err := e.fill(written, parameters)
 			if err == nil {
 				fields[key], err = e.fillIn(value[written], parameters)
@@ -74,23 +95,28 @@ func (e *expansion) shaped(parameters manifest.Fields) manifest.Fields {
 }
 
 func flattened(parameters manifest.Fields) manifest.Fields {
-	flat := manifest.Fields{}
-	tree.Walk(parameters, func(at manifest.Path, value tree.Value) {
-		var key strings.Builder
-		for i, step := range at {
-			if i > 0 {
-				key.WriteByte('.')
-			}
-			if key.WriteString(step.Field); step.IsItem {
-				key.WriteString(strconv.Itoa(step.Index))
-			}
-		}
-		if _, isText := value.(string); !isText {
-			value = fmt.Sprint(value)
-		}
-		flat[key.String()] = value
-	})
+	flat := make(manifest.Fields, len(parameters))
+	for key, value := range parameters {
+		addFlat(flat, key, value)
+	}
 	return flat
+}
+
+func addFlat(flat manifest.Fields, name string, value tree.Value) {
+	switch typed := value.(type) {
+	case manifest.Fields:
+		for key, field := range typed {
+			addFlat(flat, name+"."+key, field)
+		}
+	case []tree.Value:
+		for i, item := range typed {
+			addFlat(flat, name+"."+strconv.Itoa(i), item)
+		}
+	case string:
+		flat[name] = value
+	default:
+		flat[name] = fmt.Sprint(value)
+	}
 }
 
 // addValues adds a generator's values, which may use its other parameters.
@@ -104,7 +130,12 @@ func (e *expansion) addValues(parameters manifest.Fields, values map[string]stri
 
 func normalise(name string) string {
 	const longest = 253
-	name = notInName().ReplaceAllString(strings.ToLower(name), "-")
+	name = strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(name))
 	return strings.Trim(name[:min(len(name), longest)], "-.")
 }
 

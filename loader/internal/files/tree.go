@@ -2,6 +2,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -60,6 +61,9 @@ type Tree struct {
 	// Label is Root as the user knows it.
 	Label string
 
+	// Twin is a tree with the same Label and no Twin, or nil. The files that the two have in common are parsed once.
+	Twin *Tree
+
 	split parallel.Memo[string, splitFile]
 	// mounts has the Store of each mount, by its folder.
 	mounts sync.Map
@@ -85,6 +89,10 @@ func (t *Tree) Open(name string) (*document.File, *document.Fault) {
 		data, err := t.Read(name)
 		if err != nil {
 			return splitFile{fault: Unreadable(t.Display(name), err)}
+		}
+		if t.Twin != nil && len(data) > 0 && bytes.Equal(data, t.Twin.Peek(name)) {
+			file, fault := t.Twin.Open(name)
+			return splitFile{file, fault}
 		}
 		return splitFile{file: document.Split(t.Display(name), data)}
 	})

@@ -136,7 +136,7 @@ func ReadRelease(object *manifest.Object, finder unit.Finder, controllers Contro
 		h.preserveValues(finder)
 	}
 	if spec.Install.CreateNamespace && spec.TargetNamespace != "" {
-		definition.Namespace = unit.NamespaceOf(spec.TargetNamespace, nil, placeOf(object, tree.Path("spec", "targetNamespace")))
+		definition.Namespace = &unit.Namespace{Name: spec.TargetNamespace, At: placeOf(object, tree.Path("spec", "targetNamespace"))}
 	}
 	for _, d := range dependenciesOf(object, spec.DependsOn) {
 		if other, _ := finder.Find(object.Kind, d.Namespace, d.Name); other == nil && finder.Lacks(object.Kind, d.Namespace, d.Name) != "" {

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -53,14 +52,18 @@ type Unread struct {
 // Decode reads the value at a path of an object, and returns the fields that it could not take.
 func Decode[T any](object tree.Value, at manifest.Path) (typed T, unread []Unread) {
 	d := decoder{}
-	d.decode(at, tree.Lookup(object, at), reflect.ValueOf(&typed).Elem())
+	d.decode(append(make(manifest.Path, 0, len(at)+4), at...), tree.Lookup(object, at), reflect.ValueOf(&typed).Elem())
+	slices.SortFunc(d.unread, func(a, b Unread) int {
+		return slices.CompareFunc(a.Path, b.Path, func(a, b manifest.Step) int { return cmp.Or(strings.Compare(a.Field, b.Field), a.Index-b.Index) })
+	})
 	return typed, d.unread
 }
 
+// decoder extends one path in place, so it keeps only copies of it.
 type decoder struct{ unread []Unread }
 
 func (d *decoder) leave(path manifest.Path, value tree.Value, reason Reason) {
-	d.unread = append(d.unread, Unread{path, value, reason})
+	d.unread = append(d.unread, Unread{slices.Clone(path), value, reason})
 }
 
 func (d *decoder) decode(path manifest.Path, value tree.Value, into reflect.Value) {
@@ -94,7 +97,7 @@ func (d *decoder) convert(path manifest.Path, value tree.Value, into reflect.Val
 	text, isText := value.(string)
 	switch kind := into.Kind(); {
 	case decodesItself:
-	case kind == reflect.Interface:
+	case kind == reflect.Interface || kind == reflect.Bool && reflect.TypeOf(value) == into.Type():
 		into.Set(reflect.ValueOf(value))
 		return true
 	case kind == reflect.String && isText:
@@ -108,16 +111,16 @@ func (d *decoder) convert(path manifest.Path, value tree.Value, into reflect.Val
 		return true
 	case kind == reflect.Map && isMap:
 		into.Set(reflect.MakeMapWithSize(into.Type(), len(fields)))
-		for _, key := range slices.Sorted(maps.Keys(fields)) {
+		for key, field := range fields {
 			entry := reflect.New(into.Type().Elem()).Elem()
-			d.decode(path.Field(key), fields[key], entry)
+			d.decode(append(path, manifest.Step{Field: key}), field, entry)
 			into.SetMapIndex(reflect.ValueOf(key).Convert(into.Type().Key()), entry)
 		}
 		return true
 	case kind == reflect.Slice && isList:
 		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 		for i, item := range items {
-			d.decode(path.Item(i), item, into.Index(i))
+			d.decode(append(path, manifest.Step{IsItem: true, Index: i}), item, into.Index(i))
 		}
 		return true
 	}
@@ -126,11 +129,12 @@ func (d *decoder) convert(path manifest.Path, value tree.Value, into reflect.Val
 
 func (d *decoder) fields(path manifest.Path, fields manifest.Fields, into reflect.Value) {
 	known := Fields(into.Type())
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
+	for name, value := range fields {
+		below := append(path, manifest.Step{Field: name}) //nolint:gocritic // The path is a stack.
 		if field, isKnown := known[name]; isKnown {
-			d.decode(path.Field(name), fields[name], into.FieldByIndex(field.Index))
+			d.decode(below, value, into.FieldByIndex(field.Index))
 		} else {
-			d.leave(path.Field(name), fields[name], Unknown)
+			d.leave(below, value, Unknown)
 		}
 	}
 }

@@ -39,7 +39,7 @@ type Definition struct {
 	// KeepsOnDelete says that a cascade spares the objects that do not ask otherwise, and ConfirmsDelete that it waits for a person.
 	KeepsOnDelete, ConfirmsDelete bool
 	// Namespace is the one that the controller makes if it is not there, or nil.
-	Namespace *manifest.Object
+	Namespace *Namespace
 	// Keeping returns it with the fields that its generator leaves as an earlier object has them. It may be nil.
 	Keeping func(old *manifest.Object) *Definition
 	// Contested are the names that an ApplicationSet gives twice, if that is all that keeps it from being expanded.
@@ -102,8 +102,16 @@ type Finder interface {
 	Written(kind, text string) []*manifest.Object
 }
 
-// NamespaceOf returns the Namespace that a definition has its controller make. Its metadata may be nil.
-func NamespaceOf(name string, metadata manifest.Fields, at func() manifest.Location) *manifest.Object {
-	fields := manifest.Fields{"apiVersion": "v1", "kind": kube.Namespace.Kind, "metadata": tree.With(metadata, tree.Path("name"), name)}
-	return render.FromFields(fields, func(manifest.Path) manifest.Location { return at() })
+// Namespace is one that a definition has its controller make.
+type Namespace struct {
+	Name string
+	// Metadata may be nil.
+	Metadata manifest.Fields
+	At       func() manifest.Location
+}
+
+// Object gives it as a manifest.
+func (n Namespace) Object() *manifest.Object {
+	fields := manifest.Fields{"apiVersion": "v1", "kind": kube.Namespace.Kind, "metadata": tree.With(n.Metadata, tree.Path("name"), n.Name)}
+	return render.FromFields(fields, func(manifest.Path) manifest.Location { return n.At() })
 }

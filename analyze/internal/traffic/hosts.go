@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,13 +25,24 @@ type host struct {
 }
 
 // patterns are compiled when a NetworkPolicy first matters.
-var patterns = sync.OnceValue(func() (p struct{ address, hostKey, portKey *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ address, portKey *regexp.Regexp }) {
 	const label = `[a-z0-9](?:[-a-z0-9]*[a-z0-9])?`
 	p.address = regexp.MustCompile(`^(?:.*?([a-zA-Z][a-zA-Z0-9+]*):///?)?([^/?#]*@(?:tcp\()?)?(` + label + `(?:\.` + label + `)*)\.?(:[0-9]{1,5}|:\$[({]\w+[)}])?\)?([/?#].*)?$`)
-	p.hostKey = regexp.MustCompile(`(?i)(host|hostname|addr|address|addresse|server|endpoint|url|uri|dsn|broker|upstream|backend|service|svc|seed|peer|proxy_pass|source)s?$`)
 	p.portKey = regexp.MustCompile(`(?i)(host|hostname|addr|address|server)$`)
 	return p
 })
+
+// hostKeys are how the name of a setting ends if its value is a host, or with an s, a list of hosts.
+var hostKeys = []string{
+	"host", "hostname", "addr", "address", "addresse", "server", "endpoint", "url", "uri", "dsn", "broker", "upstream", "backend",
+	"service", "svc", "seed", "peer", "proxy_pass", "source",
+}
+
+func isHostKey(key string) bool {
+	key = strings.ToLower(key)
+	singular := strings.TrimSuffix(key, "s")
+	return slices.ContainsFunc(hostKeys, func(end string) bool { return strings.HasSuffix(key, end) || strings.HasSuffix(singular, end) })
+}
 
 var schemePorts = map[string]int32{
 	"http": 80, "ws": 80, "https": 443, "wss": 443, "postgres": 5432, "postgresql": 5432, "mysql": 3306, "mariadb": 3306,
@@ -60,7 +72,7 @@ func hostsIn(key, text string, portOf func(key string) string) (hosts []host) {
 			if word = strings.TrimSuffix(word, "}"); word == "" || word == ":" || word == "-" {
 				continue
 			}
-			isKeyed := patterns().hostKey.MatchString(lineKey)
+			isKeyed := isHostKey(lineKey)
 			found := parseHost(word, isKeyed)
 			for i := range found {
 				if stem := patterns().portKey.ReplaceAllString(lineKey, ""); found[i].port == 0 && lineKey == key && stem != key {
@@ -86,7 +98,7 @@ func parsePort(text string) int32 {
 
 // parseHost returns each way in which cluster DNS could read a word.
 func parseHost(word string, isKeyed bool) []host {
-	if !isKeyed && !strings.ContainsAny(word, ":.") {
+	if !isKeyed && !strings.Contains(strings.TrimSuffix(word, ":"), ":") && !strings.Contains(word, ".svc") {
 		return nil
 	}
 	match := patterns().address.FindStringSubmatch(word)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/files"
 	"github.com/kdiff/kdiff/loader/internal/helm"
@@ -33,26 +34,48 @@ var (
 	composers = []string{"namePrefix", "nameSuffix", "delimiter", "vars", "transformers"}
 )
 
+// vocabulary says which words some files spell. Many units read the same files.
+type vocabulary struct {
+	names []string
+	words parallel.Memo[spelling, bool]
+	// isOpaque says that they may hold a chart or a program, and composes that a kustomization among them makes up names.
+	isOpaque, composes, hasEscapes bool
+}
+
+func (r *Rest) vocabularyOf(names []string) *vocabulary {
+	return r.vocabularies.Get(strings.Join(names, "\x00"), func() *vocabulary {
+		kustomizations := lists.Filter(names, kustomize.IsKustomization)
+		return &vocabulary{
+			names:      names,
+			isOpaque:   r.inFiles(names, kube.FluxHelmRelease.Kind, false) || slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, "sonnet") }),
+			composes:   slices.ContainsFunc(composers, func(field string) bool { return r.inFiles(kustomizations, field, false) }),
+			hasEscapes: r.inFiles(names, escapes, false),
+		}
+	})
+}
+
+func (r *Rest) inFiles(names []string, word string, isPiece bool) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return r.isSpelt(spelling{name, word, isPiece}) })
+}
+
 // mayAnswer reports whether a unit's own text allows it to hold what any query asks for.
 func (r *Rest) mayAnswer(m *candidate, queries []manifest.Query) bool {
-	texts := lists.Map(m.madeFrom(), func(object *manifest.Object) []byte { return slices.Concat(object.Text, []byte(" "+object.Namespace)) })
-	inFiles := func(names []string, word string, isPiece bool) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return r.isSpelt(spelling{name, word, isPiece}) })
+	own, objects := r.vocabularyOf(m.Inputs), m.madeFrom()
+	inDefinition := func(word string, isPiece bool) bool {
+		return slices.ContainsFunc(objects, func(object *manifest.Object) bool {
+			return hasWord(object.Text, word, isPiece) || hasWord([]byte(object.Namespace), word, isPiece)
+		})
 	}
 	known := map[spelling]bool{}
 	spells := func(word string, isPiece bool) bool {
 		key := spelling{word: word, isPiece: isPiece}
 		if _, isKnown := known[key]; !isKnown {
-			known[key] = word == "" || slices.ContainsFunc(texts, func(text []byte) bool { return hasWord(text, word, isPiece) }) ||
-				inFiles(m.Inputs, word, isPiece) || inFiles(m.Inputs, escapes, false)
+			known[key] = word == "" || own.hasEscapes || inDefinition(word, isPiece) || own.words.Get(key, func() bool { return r.inFiles(own.names, word, isPiece) })
 		}
 		return known[key]
 	}
-	isOpaque := m.HasCharts || m.Dir == "" || inFiles(m.Inputs, kube.FluxHelmRelease.Kind, false) ||
-		slices.ContainsFunc(m.Inputs, func(name string) bool { return strings.HasSuffix(name, "sonnet") })
-	composes := isOpaque || m.Delivery.Substitutes || slices.ContainsFunc(composers, func(field string) bool {
-		return inFiles(lists.Filter(m.Inputs, kustomize.IsKustomization), field, false) || slices.ContainsFunc(texts, func(text []byte) bool { return hasWord(text, field, false) })
-	})
+	isOpaque := m.HasCharts || m.Dir == "" || own.isOpaque
+	composes := isOpaque || m.Delivery.Substitutes || own.composes || slices.ContainsFunc(composers, func(field string) bool { return inDefinition(field, false) })
 	spellsName := func(name string) bool {
 		if !composes {
 			return spells(name, false)
@@ -116,10 +139,8 @@ func (r *Rest) withCharts(queries []manifest.Query) []manifest.Query {
 		return queries
 	}
 	for _, dir := range slices.Sorted(maps.Keys(r.after.charts)) {
-		inputs := helm.Inputs(r.after.Tree, dir)
-		lacks := func(word string) bool {
-			return !slices.ContainsFunc(inputs, func(name string) bool { return r.isSpelt(spelling{file: name, word: word}) })
-		}
+		inputs := r.chartInputs.Get(dir, func() []string { return helm.Inputs(r.after.Tree, dir) })
+		lacks := func(word string) bool { return !r.inFiles(inputs, word, false) }
 		if slices.ContainsFunc(asked, func(q manifest.Query) bool { return !slices.ContainsFunc(q.Words, lacks) }) {
 			queries = append(slices.Clip(queries), manifest.Query{Words: []string{kube.FluxHelmRelease.Kind, path.Base(dir)}})
 		}

@@ -22,9 +22,11 @@ type Rest struct {
 	isChanged map[[2]string]bool
 	others    func() map[string]*pair
 
-	rendered parallel.Memo[*pair, *Target]
-	releases parallel.Memo[*Target, []*pair]
-	spelt    parallel.Memo[spelling, bool]
+	rendered     parallel.Memo[*pair, *Target]
+	releases     parallel.Memo[*Target, []*pair]
+	vocabularies parallel.Memo[string, *vocabulary]
+	chartInputs  parallel.Memo[string, []string]
+	spelt        parallel.Memo[spelling, bool]
 }
 
 func (c *comparison) restOf(changed []Target) *Rest {

@@ -41,6 +41,7 @@ func Git(ctx context.Context, revisions Revisions, options Options) (change *man
 	if err != nil {
 		return nil, err
 	}
+	before.Next = after
 	closedSubmodules := git.EnterSubmodules(before, after)
 	newTree := &files.Tree{Store: after, Root: repository.Root}
 	oldTree := &files.Tree{Store: before, Root: repository.Root, Twin: newTree}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -166,4 +167,22 @@ func TestEncryptedFileIsLeftOut(t *testing.T) {
 	repo.commit()
 	repo.edit("secret.yaml", "one", "two")
 	wantText(t, repo.load(loader.Revisions{}), "the file secret.yaml was edited, and git-crypt encrypts it")
+}
+
+func TestAddedFilesStartNoFurtherProcesses(t *testing.T) {
+	repo := branched(t)
+	var processes []int
+	for _, count := range []int{1, 20} {
+		for i := range count {
+			repo.write(fmt.Sprintf("app/%d.yaml", i), configMap(fmt.Sprint("c", i), "a"))
+		}
+		trace := filepath.Join(t.TempDir(), "trace")
+		t.Setenv("GIT_TRACE", trace)
+		wantText(t, repo.load(loader.Revisions{}), fmt.Sprint("c", count-1))
+		commands, _ := os.ReadFile(trace)
+		processes = append(processes, bytes.Count(commands, []byte("built-in: git")))
+	}
+	if processes[0] == 0 || processes[1] != processes[0] {
+		t.Errorf("git ran %d times for one new file, and %d times for twenty", processes[0], processes[1])
+	}
 }

@@ -37,8 +37,11 @@ func (u *unseenParts) addSubmodules(names []string) {
 // addLinks is for the links that turn away from a folder of manifests.
 func (u *unseenParts) addLinks(before, after *files.Tree, changed map[string]bool, arguments []string) {
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		if before.Target(name) == name {
+			continue
+		}
 		was, now, hasTurned := turnOf(before, after, name)
-		if was == now || was == name || !slices.ContainsFunc(before.List(was), files.HasManifestExtension) ||
+		if was == now || !slices.ContainsFunc(before.List(was), files.HasManifestExtension) ||
 			slices.ContainsFunc(u.targets, func(t discover.Target) bool { return t.Reads(was) && t.Reads(now) }) || slices.Contains(u.named, name) && hasTurned {
 			continue
 		}

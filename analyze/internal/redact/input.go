@@ -29,8 +29,6 @@ var (
 	// Where a chart is out of sight, only its name says that a value is bound for a Secret.
 	credentialKey  = regexp.MustCompile(credentialWords + `$`)
 	credentialLine = regexp.MustCompile(`(` + credentialWords + `["']?[ \t]*[:=][ \t]*)([^\s|>][^\n]*)`)
-	// scalar is a word of YAML, JSON or an env file. A key keeps its colon, and so matches no value.
-	scalar = regexp.MustCompile(`[^\s"',{}\[\]=]+(?:=+\B)?`)
 )
 
 // hideInputs hides the Helm values, variables and patches of a field that end up in a Secret.
@@ -60,11 +58,12 @@ type inputWalk struct {
 
 func (w inputWalk) findSecretKeys(texts ...string) {
 	for _, text := range texts {
-		words := scalar.FindAllString(text, -1)
-		for i := 1; i < len(words); i++ {
-			if strings.HasSuffix(words[i-1], ":") && w.isSecretWord(words[i]) {
-				w.secretKeys[words[i-1]] = true
+		previous := ""
+		for _, word := range scalarsIn(text) {
+			if strings.HasSuffix(previous, ":") && w.isSecretWord(word) {
+				w.secretKeys[previous] = true
 			}
+			previous = word
 		}
 	}
 }
@@ -125,14 +124,16 @@ func (w inputWalk) hideWords(text, cover string) string {
 			return credentialLine.FindStringSubmatch(line)[1] + coverFor(line)
 		})
 	}
-	previous := ""
-	return scalar.ReplaceAllStringFunc(text, func(word string) string {
-		followsKey := w.secretKeys[previous]
-		if previous = word; followsKey || w.isSecretWord(word) {
-			return coverFor(word)
+	var shown strings.Builder
+	previous, done := "", 0
+	for at, word := range scalarsIn(text) {
+		if w.secretKeys[previous] || w.isSecretWord(word) {
+			shown.WriteString(text[done:at] + coverFor(word))
+			done = at + len(word)
 		}
-		return word
-	})
+		previous = word
+	}
+	return shown.String() + text[done:]
 }
 
 // isFilledFrom reports whether a text is part of a Secret's value, as a password is of a URL.

@@ -201,5 +201,13 @@ func (s *secrets) hideIn(value tree.Value, cover string) tree.Value {
 
 // mayShow reports whether a line of a file may show a Secret's value, or what one is made of.
 func (s *secrets) mayShow(line string) bool {
-	return s.replacer != nil && (s.replace(line) != line || slices.ContainsFunc(scalar.FindAllString(line, -1), s.isSecretWord))
+	if s.replacer == nil {
+		return false
+	}
+	for _, word := range scalarsIn(line) {
+		if s.isSecretWord(word) {
+			return true
+		}
+	}
+	return s.replace(line) != line
 }

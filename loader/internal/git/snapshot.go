@@ -26,6 +26,8 @@ type Snapshot struct {
 	// revision is empty for the index and the working tree.
 	revision      string
 	isWorkingTree bool
+	// Next is the state that this one is compared with, if that is the later one.
+	Next *Snapshot
 }
 
 func (r *Repository) snapshot(entries map[string]entry, names []string) *Snapshot {
@@ -146,7 +148,8 @@ func (s *Snapshot) Resolve(name string) (string, bool, error) {
 			}
 			name = path.Join(target, name[len(known):])
 		default:
-			if len(s.Ignored(name)) > 0 {
+			// Asking git takes a process for each file, and one that the change adds is not ignored.
+			if (s.Next == nil || !s.Next.Lists(name)) && len(s.Ignored(name)) > 0 {
 				return s.disk.Resolve(name)
 			}
 			return "", false, fs.ErrNotExist

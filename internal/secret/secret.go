@@ -34,21 +34,25 @@ type reading struct {
 	isNamed, isWritten bool
 }
 
-// lastReadings spares reading a long text again for each of its many changes.
-var lastReadings [61]atomic.Pointer[reading]
+// lastReadings spares reading a long text again for each of its many changes. The oldest gives way to the next.
+var (
+	lastReadings [32]atomic.Pointer[reading]
+	readings     atomic.Uint32
+)
 
 func read(text []byte) reading {
 	const long = 8 << 10
 	if len(text) < long {
 		return readAnew(text)
 	}
-	slot := &lastReadings[len(text)%len(lastReadings)]
-	known := slot.Load()
-	if known == nil || len(known.text) != len(text) || &known.text[0] != &text[0] {
-		known = new(readAnew(text))
-		slot.Store(known)
+	for i := range lastReadings {
+		if known := lastReadings[i].Load(); known != nil && len(known.text) == len(text) && &known.text[0] == &text[0] {
+			return *known
+		}
 	}
-	return *known
+	fresh := readAnew(text)
+	lastReadings[readings.Add(1)%uint32(len(lastReadings))].Store(&fresh)
+	return fresh
 }
 
 func readAnew(text []byte) reading {

@@ -78,6 +78,7 @@ type Edit struct {
 	state                     state
 	objection                 objection
 	before, after             *workload.Workload
+	oldRefusals               map[refusal]bool
 	// index is nil unless there are many Changes.
 	index func() *pathIndex
 }

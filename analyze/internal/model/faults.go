@@ -23,9 +23,9 @@ func (e *Edit) CausingFaults() []apply.Fault {
 // Blamed returns the changes to a fault's field or, if it has none, the nearest ones. They point into Changes.
 func (e *Edit) Blamed(fault apply.Fault) []*Change {
 	var found []*Change
-	for depth := len(fault.Path); depth >= 0 && len(found) == 0; depth-- {
+	for depth := len(fault.Path); depth >= 0; depth-- {
 		found = e.Crossing(fault.Path[:depth])
-		if e.HadAlready(fault) || fault.Cause == apply.TooLarge {
+		if len(found) > 0 || fault.Cause == apply.TooLarge || e.HadAlready(fault) {
 			break
 		}
 	}
@@ -35,12 +35,30 @@ func (e *Edit) Blamed(fault apply.Fault) []*Change {
 // numbers are the sizes and lengths in a message, which can differ while the fault stays.
 var numbers = regexp.MustCompile(`\d+`)
 
+// refusal is equal for two faults with the same reason.
+type refusal struct {
+	cause         apply.Cause
+	path, message string
+}
+
+func refusalOf(fault apply.Fault) refusal {
+	return refusal{fault.Cause, fault.Path.String(), numbers.ReplaceAllString(fault.Message, "")}
+}
+
+// setOutcome takes the server's answer.
+func (e *Edit) setOutcome(outcome apply.Outcome) {
+	e.Outcome, e.oldRefusals = outcome, nil
+	for _, fault := range outcome.OldFaults {
+		if e.oldRefusals == nil {
+			e.oldRefusals = map[refusal]bool{}
+		}
+		e.oldRefusals[refusalOf(fault)] = true
+	}
+}
+
 // HadAlready reports whether the old manifest was refused for the same reason.
 func (e *Edit) HadAlready(fault apply.Fault) bool {
-	return slices.ContainsFunc(e.OldFaults, func(old apply.Fault) bool {
-		return old.Cause == fault.Cause && old.Path.String() == fault.Path.String() &&
-			numbers.ReplaceAllString(old.Message, "") == numbers.ReplaceAllString(fault.Message, "")
-	})
+	return len(e.OldFaults) > 0 && e.oldRefusals[refusalOf(fault)]
 }
 
 // NeedsDeletion reports whether the object must be deleted to take the edit. It is false where

@@ -43,7 +43,7 @@ func simulate(e *Edit) (err error) {
 		e.setChanges(listChanges(e))
 	default:
 		request := requestFor(e)
-		e.Outcome = server.Apply(request)
+		e.setOutcome(server.Apply(request))
 		e.Dropped = append(e.Dropped, ignored...)
 		if e.PreviousName != "" {
 			e.Before = server.Store(e.OldFields, e.ID.Namespace)

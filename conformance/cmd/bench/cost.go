@@ -43,8 +43,10 @@ func measureOnce(c command) cost {
 	// Into a pipe, since diff does less for /dev/null.
 	process.Stdout = &strings.Builder{}
 	start := time.Now()
-	// Differs exit with 1 where there are differences. So does kdiff, and with 2 on a real commit that breaks a file.
-	if err := process.Run(); err != nil && process.ProcessState.ExitCode() != 1 && !slices.Contains(c, "--head") {
+	var complaint strings.Builder
+	process.Stderr = &complaint
+	// Differs exit with 1 where there are differences. So does kdiff, and with 2 on a change that breaks a file or a build.
+	if err := process.Run(); err != nil && process.ProcessState.ExitCode() != 1 && !slices.Contains(c, "--head") && !strings.Contains(complaint.String(), "kustomize cannot build") {
 		log.Fatalf("%v: %v", c, err)
 	}
 	spent := cost{time.Since(start), process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}

@@ -41,6 +41,11 @@ func deployment(labels, container string) string {
 		"spec: {containers: [{name: c, "+container+"}]}}}")
 }
 
+// pod ends in a field of its first container.
+func pod(field string) string {
+	return object("v1", "PodTemplate", "t", "template:\n  spec:\n    containers:\n    - name: c\n      image: i\n      "+field)
+}
+
 var (
 	service   = object("v1", "Service", "w#", "spec: {selector: {app: w#, zone: OLD}, ports: [{port: 80}]}")
 	settings  = object("v1", "ConfigMap", "c#", "data: {key: OLD}")
@@ -60,6 +65,13 @@ func repeated(name string, size int, head, text string) direction {
 	return direction{name, size, func(size int) folder { return folder{"all.yaml": head + each(size, text)} }}
 }
 
+// entries is a kustomization with many Deployments, a head, and as many of a text.
+func entries(name string, size int, head, text string) direction {
+	return direction{name, size, func(size int) folder {
+		return folder{"all.yaml": each(size, deployment("", "image: i#")), "kustomization.yaml": "resources: [all.yaml]\n" + head + each(size, text)}
+	}}
+}
+
 func chart(templates folder) folder {
 	templates["chart/Chart.yaml"] = "{apiVersion: v2, name: chart, version: 1.0.0}"
 	templates["chart/values.yaml"] = "image: OLD"
@@ -70,7 +82,19 @@ var directions = []direction{
 	repeated("objects", 500, "", deployment("", "image: OLD")),
 	repeated("findings", 300, "", object("v1", "PersistentVolumeClaim", "c#", "spec: {storageClassName: class-1111, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")),
 	repeated("keys", 2000, object("v1", "ConfigMap", "c", "data:"), "  key#: OLD\n"),
-	repeated("list items", 500, object("v1", "PodTemplate", "t", "template:\n  spec:\n    containers:\n    - name: c\n      image: i\n      env:"), "      - {name: E#, value: OLD}\n"),
+	repeated("list items", 500, pod("env:"), "      - {name: E#, value: OLD}\n"),
+	repeated("faults of one object", 500, pod("env:"), "      - {name: 'E#', value: a, valueFrom: {fieldRef: {fieldPath: OLD}}}\n"),
+	repeated("arguments", 1000, pod("args:"), "      - --flag-#=OLD\n"),
+	repeated("containers", 200, pod("args: []"), "    - {name: c#, image: OLD}\n"),
+	repeated("ports", 300, object("v1", "Service", "s", "spec:\n  ports:"), "  - {name: p#, port: 1#, targetPort: 1111}\n"),
+	repeated("labels", 1000, object("v1", "ConfigMap", "c", "  labels:"), "    key#: OLD\n"),
+	repeated("rules of a role", 300, object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "b",
+		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r}\nsubjects: [{kind: User, name: u}]")+
+		object("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules:"), "- {apiGroups: [g#], resources: [OLD], verbs: [get]}\n"),
+	repeated("fields of a CRD", 500, object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "boards.boards.example",
+		"spec:\n  group: boards.example\n  scope: Cluster\n  names: {kind: Board, plural: boards}\n  versions:\n  - name: v1\n    served: true\n    storage: true\n"+
+			"    schema:\n      openAPIV3Schema:\n        type: object\n        properties:"), "          f#: {type: string, enum: [OLD]}\n"),
+	repeated("renamed objects", 500, "", strings.Replace(deployment("", "image: i"), "name: w#", "name: w#-class-1111", 1)),
 	repeated("items of a custom list", 1000, board, "  - {title: OLD#}\n"),
 	repeated("unquoted y keys", 1000, board, "  - y: #\n"),
 	repeated("duplicate keys", 1000, board, "  - x: #\n    x: 1111\n"),
@@ -97,13 +121,14 @@ var directions = []direction{
 		return folder{"kustomization.yaml": "namePrefix: x-\nnamespace: shop\nresources:\n" + each(size, "- w#.yaml\n")}.
 			eachFile(size, "w#.yaml", deployment("", "image: OLD, envFrom: [{configMapRef: {name: c#}}]")+settings)
 	}},
-	{"patches of one kustomization", 200, func(size int) folder {
-		return folder{"all.yaml": each(size, deployment("", "image: i")), "kustomization.yaml": "resources: [all.yaml]\npatches:\n" +
-			each(size, "- {target: {name: w#}, patch: '- {op: add, path: /spec/replicas, value: 1111}'}\n")}
-	}},
-	{"images of one kustomization", 30, func(size int) folder {
-		return folder{"all.yaml": each(size, deployment("", "image: i#")), "kustomization.yaml": "resources: [all.yaml]\nimages:\n" + each(size, "- {name: i#, newTag: OLD}\n")}
-	}},
+	entries("patches of one kustomization", 200, "patches:\n", "- {target: {name: w#}, patch: '- {op: add, path: /spec/replicas, value: 1111}'}\n"),
+	entries("merges of one kustomization", 100, "patches:\n", "- patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: w#}, spec: {replicas: 1111}}'\n"),
+	entries("images of one kustomization", 200, "images:\n", "- {name: i#, newTag: OLD}\n"),
+	entries("replacements of one kustomization", 100, "replacements:\n",
+		"- {source: {name: w#}, targets: [{select: {name: w#}, fieldPaths: [metadata.labels.OLD], options: {create: true}}]}\n"),
+	entries("generators of one kustomization", 200, "configMapGenerator:\n", "- {name: c#, literals: [key=OLD]}\n"),
+	entries("literals of one generator", 500, "configMapGenerator:\n- name: c\n  literals:\n", "  - key#=OLD\n"),
+	entries("objects of a failing kustomization", 200, "namePrefix: x-\nreplicas: [{name: w0, count: 1}, {name: w0-class-1111, count: 1}]\n", ""),
 	{"Flux Kustomizations", 200, func(size int) folder {
 		return folder{"cluster/apps.yaml": each(size, fluxApply)}.eachFile(size, "apps/a#/c.yaml", settings)
 	}},
@@ -137,6 +162,7 @@ func (d direction) write(dir string, size int) error {
 
 func (d direction) run() error {
 	var costs []cost
+	d.size *= *scale
 	for _, size := range []int{d.size, 10 * d.size} {
 		err := inScratch(func(dir string) error {
 			if err := d.write(dir, size); err != nil {

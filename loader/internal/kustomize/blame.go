@@ -2,21 +2,28 @@ package kustomize
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/kustomize/incremental"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 var failedFolder = document.Pattern(`accumulation of path '([^']+)'`)
 
-// failing returns the innermost layer that an error of kustomize names.
-func (p *plan) failing(root *layer, said string) *layer {
-	for _, match := range failedFolder().FindAllStringSubmatch(said, -1) {
+// failing returns the innermost layer that an error names.
+func (p *plan) failing(root *layer, err error) *layer {
+	if failure, ok := errors.AsType[*incremental.Failure](err); ok {
+		if shown, isShown := failure.Layer.(shownLayer); isShown {
+			return shown.layer
+		}
+	}
+	for _, match := range failedFolder().FindAllStringSubmatch(err.Error(), -1) {
 		root = cmp.Or(p.layers[p.Tree.Relative(match[1])], root)
 	}
 	return root

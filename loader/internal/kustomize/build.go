@@ -3,6 +3,7 @@ package kustomize
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -128,11 +129,15 @@ func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) 
 			built, err = p.Cache.builder.Build(shownLayer{system, root})
 			return err
 		})
-		// A missing object is looked for in many builds, and kustomize's own transformers have said it.
-		if err == nil || system.isTrial && lacksObject(err) {
+		// kustomize would take the square of the objects to say again what its own transformers have said.
+		if err == nil || hasKnownCause(err) {
 			return built, err
 		}
-		return p.runKustomize(root, system)
+		hasCollision := errors.Is(err, incremental.ErrCollision)
+		if built, err = p.runKustomize(root, system); hasCollision && errors.As(err, new(*crash.Error)) {
+			return nil, incremental.ErrCollision // kustomize panics if it finds that out only at the end.
+		}
+		return built, err
 	})
 	return lists.Map(built, func(o incremental.Object) *manifest.Object {
 		return render.FromJSON(&manifest.Object{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Text: p.restoreSchemas(o.JSON)},
@@ -141,6 +146,7 @@ func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) 
 }
 
 func (p *plan) runKustomize(root *layer, system *fileSystem) (objects []incremental.Object, err error) {
+	defer crash.Catch(&err)
 	defer silenceWarnings(root)()
 	options := krusty.MakeDefaultOptions()
 	if p.request.Unrestricted {

@@ -12,6 +12,7 @@ import (
 	"github.com/kdiff/kdiff/internal/crash"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
+	"github.com/kdiff/kdiff/loader/internal/kustomize/incremental"
 	"github.com/kdiff/kdiff/loader/internal/render"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -70,11 +71,13 @@ func keyPath(value any, key string) manifest.Path {
 // objectID matches kustomize's Kind.version.group/name.namespace.
 const objectID = `(?P<kind>\w+)\.[^/\s]*/(?P<name>[^\s;"]+?)\.(?:\[noNs\]|[\w-]+)(?:[;"'\s]|$)`
 
-// causes restate kustomize's errors, whose own text may quote any part of a Secret.
-var causes = []struct {
+// cause restates an error of kustomize's, whose own text may quote any part of a Secret.
+type cause struct {
 	pattern func() *regexp.Regexp
 	message string
-}{
+}
+
+var causes = []cause{
 	{document.Pattern(`already registered id: ` + objectID), "$kind $name is defined twice"},
 	{document.Pattern(`no matches for \w+ ` + objectID), "a patch is for $kind $name, which is not among the resources"},
 	{document.Pattern(`multiple matches for Id ` + objectID), "a patch is for $kind $name, and several resources are that"},
@@ -96,16 +99,24 @@ var causes = []struct {
 	{document.Pattern(`namespace transformation produces ID conflict`), "two objects become one once the namespace is set"},
 }
 
+func hasKnownCause(err error) bool {
+	said := strings.ReplaceAll(err.Error(), `\"`, `"`)
+	return lacksObject(err) || slices.ContainsFunc(causes, func(c cause) bool { return c.pattern().MatchString(said) })
+}
+
 // explain names the cause of a failed build and, where it can, its place.
 func (p *plan) explain(root *layer, err error) document.Fault {
 	said := strings.ReplaceAll(err.Error(), `\"`, `"`)
-	failing := p.failing(root, said)
+	failing := p.failing(root, err)
 	for _, cause := range causes {
 		pattern := cause.pattern()
 		if match := pattern.FindStringSubmatchIndex(said); match != nil {
 			expand := func(template string) string { return string(pattern.ExpandString(nil, template, said, match)) }
 			return render.FaultAt(p.blame(failing, expand("$kind"), expand("$name")), "kustomize cannot build this: "+expand(cause.message))
 		}
+	}
+	if errors.Is(err, incremental.ErrCollision) {
+		return render.FaultAt(root.written[0].locate(nil), "kustomize cannot build this: "+err.Error())
 	}
 	if fault := p.faultInFiles(failing); fault != nil {
 		return *fault

@@ -18,18 +18,10 @@ type fileSystem struct {
 	// specs stand in for those of some layers.
 	specs   map[*layer]types.Kustomization
 	rewrite func([]byte) []byte
-	// isTrial says that the build may well lack an object, and that nobody is told why.
-	isTrial bool
 }
 
 func (p *plan) fileSystem(specs map[*layer]types.Kustomization) *fileSystem {
 	return &fileSystem{plan: p, specs: specs, rewrite: func(text []byte) []byte { return text }}
-}
-
-func (p *plan) trial(specs map[*layer]types.Kustomization) *fileSystem {
-	system := p.fileSystem(specs)
-	system.isTrial = true
-	return system
 }
 
 func (s *fileSystem) specOf(l *layer) *types.Kustomization {

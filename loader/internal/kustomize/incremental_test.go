@@ -40,10 +40,13 @@ func compareBuilds(t *testing.T, folder string, cache *Cache) (count tally) {
 		got, gotErr := cache.builder.Build(shownLayer{p.fileSystem(nil), root})
 		want, wantErr := p.runKustomize(root, p.fileSystem(nil))
 		switch {
-		case gotErr != nil && wantErr == nil && !lacksObject(gotErr):
+		case gotErr != nil && wantErr == nil && !hasKnownCause(gotErr):
 			t.Logf("%s: %v", name, gotErr)
 			return tally{leftToKustomize: 1}
-		case gotErr != nil && wantErr != nil && (!lacksObject(gotErr) || lacksObject(wantErr)):
+		case gotErr != nil && wantErr != nil:
+			if got, want := p.explain(root, gotErr), p.explain(root, wantErr); hasKnownCause(gotErr) && (got.Problem != want.Problem || lacksObject(gotErr) != lacksObject(wantErr)) {
+				t.Errorf("%s:\n got %v\nwant %v", name, got.Problem, want.Problem)
+			}
 			return tally{refused: 1}
 		case gotErr != nil || wantErr != nil || len(got) != len(want):
 			t.Errorf("%s: %d objects and %v, where kustomize has %d and %v", name, len(got), gotErr, len(want), wantErr)
@@ -67,6 +70,11 @@ var pieces = []string{
 	"labels: [{pairs: {tier: 'true'}, includeTemplates: true}]", "labels: [{pairs: {tier: b}, includeSelectors: true}]",
 	"images: [{name: app, newTag: '2.0'}]", "images: [{name: none, newTag: x}, {name: a.p, newName: next}, {name: next, digest: 'sha256:1'}]",
 	`patches: [{patch: "kind: Deployment\napiVersion: apps/v1\nmetadata: {name: web, labels: {team: b}}"}, {patch: "kind: Deployment\napiVersion: apps/v1\nmetadata: {name: web, labels: {team: c}}"}]`,
+	"images: [{name: app, newName: a.example/long-name}, {name: a.example/long-name, newTag: '3'}, {name: a.example/long-name, newName: app}]",
+	`patches: [{target: {name: web, kind: Widget}, patch: "$patch: delete\nkind: Widget\nmetadata: {name: any}"}, {target: {name: web, kind: Widget}, patch: "- {op: remove, path: /none}"}]`,
+	`patches: [{target: {kind: Widget}, patch: "- {op: replace, path: /kind, value: Role}\n- {op: replace, path: /apiVersion, value: rbac.authorization.k8s.io/v1}"}]`,
+	`patches: [{target: {name: web, kind: Role}, patch: "- {op: replace, path: /metadata/name, value: reader}"}, {target: {name: reader}, patch: "- {op: add, path: /rules/-, value: {}}"}]`,
+	`patches: [{target: {kind: Role}, patch: "- {op: remove, path: /rules/0/resourceNames/0}"}]`, "replicas: [{name: none, count: 4}]",
 	"replicas: [{name: web, count: 4}]", "generatorOptions: {labels: {made: here}, disableNameSuffixHash: true}",
 	"configMapGenerator: [{name: settings, behavior: merge, literals: [b=2]}]", "configMapGenerator: [{name: more, files: [names.yaml]}]",
 	"secretGenerator: [{name: login, literals: [key=value]}]", "configurations: [names.yaml]",
@@ -130,7 +138,7 @@ spec:
 func TestGeneratedKustomizationsBuildAlike(t *testing.T) {
 	var total tally
 	cache := &Cache{}
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		r, folder := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
 		for _, layer := range [][2]string{
 			{"base", "resources: [all.yaml]\nconfigMapGenerator: [{name: settings, literals: [a=1]}]"}, {"part", "kind: Component"},

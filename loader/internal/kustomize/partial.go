@@ -139,15 +139,14 @@ func (p *plan) runWithoutUnmatched(root *layer) (objects []*manifest.Object, ski
 			for _, s := range steps {
 				specs[s.layer] = withStep(specs[s.layer], s.spec)
 			}
-			objects, err = p.run(l, p.trial(specs))
+			objects, err = p.run(l, p.fileSystem(specs))
 			return err != nil && lacksObject(err)
 		}
 		for fails(steps) {
 			// A build stops at the first step without its object, so the shortest failing prefix ends with it.
 			length := sort.Search(len(steps), func(length int) bool { return fails(steps[:length]) })
 			if length == 0 {
-				objects, err = p.run(l, p.fileSystem(specs))
-				return objects, nil, err
+				return nil, nil, err
 			}
 			skipped, steps = append(skipped, steps[length-1]), slices.Delete(steps, length-1, length)
 		}

@@ -37,8 +37,9 @@ type plan struct {
 	slim    map[*document.File][]byte
 	schemas map[string][]byte
 	// anchors has, for each mounted repository, the first line that names it.
-	anchors map[string]manifest.Location
-	patches parallel.Memo[*layer, layerPatches]
+	anchors    map[string]manifest.Location
+	patches    parallel.Memo[*layer, layerPatches]
+	generators parallel.Memo[*layer, map[[2]string][]writtenGenerator]
 	// remarks are what charts and remote bases add to the result, beside their objects.
 	remarks render.Result
 	// fault is the first thing that kustomize would fail on.
@@ -68,14 +69,6 @@ type layer struct {
 	size              int
 }
 
-// writtenSpec is a kustomization as it was written.
-type writtenSpec struct {
-	spec       *types.Kustomization
-	value      func() any
-	locate     render.Locator
-	isOverride bool
-}
-
 func (p *plan) fail(location manifest.Location, format string, arguments ...any) {
 	p.failWith(render.FaultAt(location, fmt.Sprintf(format, arguments...)))
 }
@@ -85,16 +78,6 @@ func (p *plan) failWith(fault document.Fault) {
 		fault.Foreign = false
 		p.fault = &fault
 	}
-}
-
-// place returns where a layer names something.
-func (l *layer) place(written string) manifest.Location {
-	for _, source := range l.written {
-		if at, found := document.Search(source.value(), func(text string) bool { return text == written || sourcePath(text) == written }); found {
-			return source.locate(at)
-		}
-	}
-	return l.written[0].locate(nil)
 }
 
 func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
@@ -108,7 +91,7 @@ func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
 	}
 	if override != nil {
 		override.mergeInto(&l.spec)
-		l.written = append(l.written, writtenSpec{&override.Spec, override.value, override.Locate, true})
+		l.written = append(l.written, newWrittenSpec(&override.Spec, override.value, override.Locate, true))
 	}
 	l.namespace = cmp.Or(l.spec.Namespace, namespace)
 
@@ -129,11 +112,10 @@ func (p *plan) addLayer(dir, namespace string, override *Override) *layer {
 func (p *plan) readSpec(l *layer, k *Kustomization, mayBeEmpty bool) {
 	l.file = k.names[0]
 	start := manifest.Location{File: p.Tree.Display(l.file), Line: 1}
-	written := writtenSpec{k.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }, false}
+	written := newWrittenSpec(k.spec, func() any { return nil }, func(manifest.Path) manifest.Location { return start }, false)
 	file, fault := p.Tree.Open(l.file)
 	if fault == nil && len(file.Documents) > 0 {
-		written.locate = file.Documents[0].Locate
-		written.value = file.Documents[0].Peek
+		written = newWrittenSpec(k.spec, file.Documents[0].Peek, file.Documents[0].Locate, false)
 	}
 	l.written = append(l.written, written)
 	switch {

@@ -72,22 +72,3 @@ func pathsIn(spec *types.Kustomization) []string {
 	}
 	return slices.DeleteFunc(paths, func(name string) bool { return name == "" })
 }
-
-// generator is an entry of configMapGenerator or secretGenerator.
-type generator struct {
-	*types.GeneratorArgs
-	kind, field string
-	index       int
-}
-
-func generatorsOf(spec *types.Kustomization) (generators []generator) {
-	for i := range spec.ConfigMapGenerator {
-		generators = append(generators, generator{&spec.ConfigMapGenerator[i].GeneratorArgs, "ConfigMap", "configMapGenerator", i})
-	}
-	for i := range spec.SecretGenerator {
-		generators = append(generators, generator{&spec.SecretGenerator[i].GeneratorArgs, "Secret", "secretGenerator", i})
-	}
-	return generators
-}
-
-func (g generator) needsBase() bool { return g.Behavior == "merge" || g.Behavior == "replace" }

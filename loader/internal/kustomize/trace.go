@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"fmt"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -119,15 +118,16 @@ func (t tracer) settings(a writtenSpec, at manifest.Path, want any) (writes []wr
 	var top manifest.Path
 	spec, field, text := a.spec, at[len(at)-1].Field, fmt.Sprint(want)
 	parent := at[max(len(at)-2, 0)].Field
-	for i, image := range spec.Images {
-		switch place := top.Field("images").Item(i); {
-		case field != "image" || !strings.HasPrefix(text, image.Name) && (image.NewName == "" || !strings.HasPrefix(text, image.NewName)):
+	for i := 0; field == "image" && i < len(spec.Images); i++ {
+		image, place := &spec.Images[i], func(field string) manifest.Path { return top.Field("images").Item(i).Field(field) }
+		switch {
+		case !strings.HasPrefix(text, image.Name) && (image.NewName == "" || !strings.HasPrefix(text, image.NewName)):
 		case image.Digest != "" && strings.HasSuffix(text, image.Digest):
-			add(place.Field("digest"))
+			add(place("digest"))
 		case image.NewTag != "" && strings.HasSuffix(text, ":"+image.NewTag):
-			add(place.Field("newTag"))
+			add(place("newTag"))
 		case image.NewName != "" && strings.HasPrefix(text, image.NewName):
-			add(place.Field("newName"))
+			add(place("newName"))
 		}
 	}
 	for i, replica := range spec.Replicas {
@@ -152,47 +152,4 @@ func (t tracer) settings(a writtenSpec, at manifest.Path, want any) (writes []wr
 		add(top.Field("namespace"))
 	}
 	return writes
-}
-
-// generated returns the literal, file or entry of the generator that gives a path.
-func (t tracer) generated(at manifest.Path) (location manifest.Location, found bool) {
-	for _, l := range slices.Backward(t.origin.layers) {
-		written := l.written[0]
-		for _, g := range generatorsOf(written.spec) {
-			if g.kind != t.origin.kind || !slices.Contains(t.origin.names, g.Name) {
-				continue
-			}
-			entry := manifest.Path{}.Field(g.field).Item(g.index)
-			if !found {
-				location, found = written.locate(entry), true
-			}
-			if len(at) < 2 || at[0].Field != "data" && at[0].Field != "binaryData" {
-				continue
-			}
-			if i := slices.IndexFunc(g.LiteralSources, func(literal string) bool { return strings.HasPrefix(literal, at[1].Field+"=") }); i >= 0 {
-				return written.locate(entry.Field("literals").Item(i)), true
-			}
-			if place, isSupplied := t.supplyingFile(l, g, at[1].Field); isSupplied {
-				return place, true
-			}
-		}
-	}
-	return location, found
-}
-
-func (t tracer) supplyingFile(l *layer, g generator, key string) (manifest.Location, bool) {
-	tree := t.plan.Tree
-	for _, source := range g.FileSources {
-		if strings.HasPrefix(source, key+"=") || source == sourcePath(source) && path.Base(source) == key {
-			return manifest.Location{File: tree.Display(tree.Join(l.dir, sourcePath(source))), Line: 1}, true
-		}
-	}
-	for _, source := range g.EnvSources {
-		data := tree.Peek(tree.Join(l.dir, source))
-		isKey := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), key+"=") }
-		if i := slices.IndexFunc(strings.Split(string(data), "\n"), isKey); i >= 0 {
-			return manifest.Location{File: tree.Display(tree.Join(l.dir, source)), Line: i + 1, Column: 1}, true
-		}
-	}
-	return manifest.Location{}, false
 }

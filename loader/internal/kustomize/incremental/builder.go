@@ -8,7 +8,6 @@ package incremental
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/provider"
@@ -73,12 +72,14 @@ var (
 	factory = sync.OnceValue(func() *resmap.Factory { return resmap.NewFactory(provider.NewDepProvider().GetResourceFactory()) })
 )
 
-// gathering is what a layer has so far.
-type gathering struct {
-	objects []*object
-	fields  *fieldSpecs
-	vars    []types.Var
+// Failure is an error, with the innermost layer in which it arose.
+type Failure struct {
+	Layer Layer
+	Err   error
 }
+
+func (f *Failure) Error() string { return f.Err.Error() }
+func (f *Failure) Unwrap() error { return f.Err }
 
 // Build returns what kustomize build gives, in the order of the resources.
 func (b *Builder) Build(root Layer) ([]Object, error) {
@@ -94,6 +95,14 @@ func (b *Builder) Build(root Layer) ([]Object, error) {
 
 // gather adds a layer. A component is given what its parent has gathered, and acts on that too.
 func (b *Builder) gather(l Layer, g *gathering) error {
+	err := b.addLayer(l, g)
+	if _, isPlaced := errors.AsType[*Failure](err); err != nil && !isPlaced {
+		return &Failure{l, err}
+	}
+	return err
+}
+
+func (b *Builder) addLayer(l Layer, g *gathering) error {
 	spec := l.Spec()
 	if len(spec.BuildMetadata)+len(spec.OpenAPI)+len(spec.Crds)+len(spec.Validators)+len(spec.HelmCharts) > 0 {
 		return errUnsupported
@@ -145,7 +154,8 @@ func (b *Builder) addResources(l Layer, g *gathering) error {
 		return err
 	}
 	for _, part := range parts {
-		g.objects, g.vars = append(g.objects, part.objects...), append(g.vars, part.vars...)
+		g.add(part.objects...)
+		g.vars = append(g.vars, part.vars...)
 		if g.fields, err = b.fields.merge(g.fields, part.fields); err != nil {
 			return err
 		}
@@ -163,31 +173,6 @@ func (b *Builder) run(l Layer, g *gathering, pluginsOf func(*types.Kustomization
 	for i := 0; err == nil && i < len(steps); i++ {
 		err = steps[i].apply(g)
 	}
+	g.closeGaps()
 	return err
-}
-
-// where returns the places of the objects that a test picks.
-func (g *gathering) where(picks func(*object) bool) (places []int) {
-	for i, o := range g.objects {
-		if picks(o) {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
-// replace puts objects at some places. A nil one has been deleted.
-func (g *gathering) replace(places []int, objects []*object) error {
-	var isRenamed, isDeleted bool
-	for i, at := range places {
-		isDeleted, isRenamed = isDeleted || objects[i] == nil, isRenamed || objects[i] != nil && objects[i].key != g.objects[at].key
-		g.objects[at] = objects[i]
-	}
-	if isDeleted {
-		g.objects = slices.DeleteFunc(g.objects, func(o *object) bool { return o == nil })
-	}
-	if isRenamed {
-		return checkDistinct(g.objects)
-	}
-	return nil
 }

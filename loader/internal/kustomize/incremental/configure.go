@@ -3,7 +3,6 @@ package incremental
 import (
 	"encoding/json"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,7 +121,7 @@ func (c configured) step() (step, error) {
 	case err != nil:
 		return nil, err
 	case c.kind == scaler:
-		return &jointStep{configured: c, involves: func(o *object) bool { return o.wasNamed(c.Replica.Name) }}, nil
+		return &jointStep{configured: c, involves: named(c.Replica.Name)}, nil
 	case c.kind == replacer:
 		return c.replacementStep()
 	case c.kind == strategicMerge || c.kind == anyPatch && c.Target == nil:
@@ -135,11 +134,10 @@ func (c configured) step() (step, error) {
 		selects, err := selectorOf(c.Target)
 		return &objectStep{selects, through(t)}, err
 	case c.kind == imageSetter && c.Follows && c.ImageTag != nil:
-		// kustomize takes the name as a pattern.
-		name, err := regexp.Compile("^" + c.ImageTag.Name + "(?:[:@]|$)")
-		return &objectStep{selects: func(o *object) bool { return slices.ContainsFunc(o.words(), name.MatchString) }, change: through(t)}, err
+		selects, err := running(c.ImageTag.Name)
+		return &objectStep{selects, through(t)}, err
 	case c.kind == hasher:
-		return &objectStep{selects: func(o *object) bool { return o.resource.NeedHashSuffix() }, change: through(t)}, nil
+		return &objectStep{selection{picks: func(o *object) bool { return o.resource.NeedHashSuffix() }}, through(t)}, nil
 	}
-	return &objectStep{change: through(t)}, nil
+	return &objectStep{everything, through(t)}, nil
 }

@@ -23,6 +23,7 @@ func (b *Builder) finish(g *gathering) (built []Object, err error) {
 	}
 	if err == nil {
 		g.objects, err = b.fixReferences(g)
+		g.indexes = nil
 	}
 	if err == nil {
 		err = b.resolveVars(g)
@@ -67,7 +68,7 @@ func (g *gathering) declare(vars []types.Var) error {
 		if id.Namespace == "" && !id.IsClusterScoped() {
 			isMeant = id.GvknEquals
 		}
-		places := g.where(func(o *object) bool { return slices.ContainsFunc(o.ids, isMeant) })
+		places := g.where(selection{func(o *object) bool { return slices.ContainsFunc(o.ids, isMeant) }, byName, []string{id.Name}})
 		if len(places) > 1 {
 			return errors.New("a var means several objects")
 		}
@@ -104,7 +105,7 @@ func (b *Builder) resolveVars(g *gathering) error {
 	}
 	fields := g.fields
 	return b.varied.Get(varKey{fields, fmt.Sprintf("%#v", values)}, func() *objectStep {
-		return &objectStep{change: editing(func(r *resource.Resource) (err error) {
+		return &objectStep{everything, editing(func(r *resource.Resource) (err error) {
 			kind, fill := r.GetKind(), refvar.MakePrimitiveReplacer(map[string]int{}, values)
 			for _, field := range fields.VarReference {
 				if err == nil && cmp.Or(field.Kind, kind) == kind {

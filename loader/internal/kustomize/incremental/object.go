@@ -58,14 +58,3 @@ func (d *drafts) thaw(objects ...*object) (copies []*resource.Resource, all resm
 	}
 	return copies, all, err
 }
-
-func checkDistinct(objects []*object) error {
-	seen := make(map[identity]bool, len(objects))
-	for _, o := range objects {
-		if seen[o.key] {
-			return errors.New("an object is defined twice")
-		}
-		seen[o.key] = true
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -80,7 +81,7 @@ func (all *operations) applyTo(o *object, storesID bool) (*object, error) {
 			top, err = fromJSON(text)
 		}
 		if err != nil || top.Kind != yaml.MappingNode {
-			return nil, errUnsupported
+			return nil, cmp.Or(err, errUnsupported)
 		}
 	}
 	r = o.holding(d.withOwnMetadata(top))

@@ -35,7 +35,7 @@ func (c configured) mergeStep() (step, error) {
 		}
 		names = append(names, lists.Map(patches, func(patch *object) string { return patch.ids[0].Name })...)
 	}
-	return &jointStep{configured: c, involves: func(o *object) bool { return slices.ContainsFunc(names, o.wasNamed) }}, nil
+	return &jointStep{configured: c, involves: named(names...)}, nil
 }
 
 // patchKey is equal for the JSON patches that do the same to an object.
@@ -70,26 +70,29 @@ func (b *Builder) operationsStep(c configured) (step, error) {
 }
 
 // selectorOf matches an object's first or current name and namespace, and its current kind, labels and annotations.
-func selectorOf(target *types.Selector) (func(*object) bool, error) {
+func selectorOf(target *types.Selector) (s selection, err error) {
 	patterns, err := types.NewSelectorRegex(target)
 	byLabel, labelErr := labels.Parse(target.LabelSelector)
 	byAnnotation, annotationErr := labels.Parse(target.AnnotationSelector)
-	isLiteral := target.Name != "" && regexp.QuoteMeta(target.Name) == target.Name
-	return func(o *object) bool {
+	if isLiteral(target.Name) {
+		s = named(target.Name)
+	}
+	s.picks = func(o *object) bool {
 		first, now := &o.ids[0], &o.ids[len(o.ids)-1]
-		if isLiteral && first.Name != target.Name && now.Name != target.Name {
-			return false
-		}
 		return patterns.MatchGvk(now.Gvk) && (patterns.MatchName(first.Name) || patterns.MatchName(now.Name)) &&
 			(patterns.MatchNamespace(first.EffectiveNamespace()) || patterns.MatchNamespace(o.key.namespace)) &&
 			(byLabel.Empty() || byLabel.Matches(labels.Set(o.resource.GetLabels()))) &&
 			(byAnnotation.Empty() || byAnnotation.Matches(labels.Set(o.resource.GetAnnotations())))
-	}, cmp.Or(err, labelErr, annotationErr)
+	}
+	return s, cmp.Or(err, labelErr, annotationErr)
 }
+
+func isLiteral(pattern string) bool { return pattern != "" && regexp.QuoteMeta(pattern) == pattern }
 
 // replacementStep involves whatever has had the kind and the name of a source or a target.
 func (c configured) replacementStep() (step, error) {
 	var tests []func(resid.ResId) bool
+	var names []string
 	for _, field := range c.Replacements {
 		all := []types.Replacement{field.Replacement}
 		if text := c.files[field.Path]; field.Path != "" && yaml.Unmarshal(text, &all[0]) != nil && yaml.Unmarshal(text, &all) != nil {
@@ -97,6 +100,7 @@ func (c configured) replacementStep() (step, error) {
 		}
 		for _, replacement := range all {
 			if source := replacement.Source; source != nil {
+				names = append(names, source.Name)
 				tests = append(tests, func(id resid.ResId) bool {
 					return id.IsSelected(&source.Gvk) && cmp.Or(source.Name, id.Name) == id.Name
 				})
@@ -109,11 +113,17 @@ func (c configured) replacementStep() (step, error) {
 				if err != nil {
 					return nil, err
 				}
+				names = append(names, target.Select.Name)
 				tests = append(tests, func(id resid.ResId) bool { return patterns.MatchGvk(id.Gvk) && patterns.MatchName(id.Name) })
 			}
 		}
 	}
-	return &jointStep{configured: c, involves: func(o *object) bool {
+	var involves selection
+	if !slices.ContainsFunc(names, func(name string) bool { return !isLiteral(name) }) {
+		involves = named(names...)
+	}
+	involves.picks = func(o *object) bool {
 		return slices.ContainsFunc(tests, func(test func(resid.ResId) bool) bool { return slices.ContainsFunc(o.ids, test) })
-	}}, nil
+	}
+	return &jointStep{configured: c, involves: involves}, nil
 }

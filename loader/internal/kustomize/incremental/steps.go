@@ -7,9 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 
-	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/parallel"
 )
 
@@ -18,8 +16,7 @@ type step interface{ apply(*gathering) error }
 
 // objectStep changes each object by itself.
 type objectStep struct {
-	// selects is nil for a step that takes every object.
-	selects func(*object) bool
+	selects selection
 	*change
 }
 
@@ -38,7 +35,7 @@ func through(t resmap.Transformer) *change {
 }
 
 func (s *objectStep) apply(g *gathering) error {
-	places := g.where(func(o *object) bool { return s.selects == nil || s.selects(o) })
+	places := g.where(s.selects)
 	changed, err := mapAll(places, func(at int) (*object, error) {
 		return remember(&s.results, g.objects[at], func() (*object, error) { return s.of(g.objects[at]) })
 	})
@@ -51,7 +48,7 @@ func (s *objectStep) apply(g *gathering) error {
 // jointStep needs several objects at once, or fails if it finds none. It is shown all that it might look at.
 type jointStep struct {
 	configured
-	involves func(*object) bool
+	involves selection
 	results  parallel.Memo[string, outcome[[]*object]]
 }
 
@@ -61,10 +58,6 @@ func keyOf(objects []*object) string {
 		key = binary.AppendUvarint(key, o.serial)
 	}
 	return string(key)
-}
-
-func (g *gathering) at(places []int) []*object {
-	return lists.Map(places, func(at int) *object { return g.objects[at] })
 }
 
 func (s *jointStep) apply(g *gathering) error {
@@ -113,9 +106,9 @@ func (c configured) generatorStep() (step, error) {
 }
 
 func (s *generatorStep) apply(g *gathering) error {
-	places := g.where(func(o *object) bool {
-		return o.wasNamed(s.generated.key.name) && slices.ContainsFunc(o.ids, func(id resid.ResId) bool { return id.Equals(s.generated.id()) })
-	})
+	namesakes := named(s.generated.key.name)
+	namesakes.picks = func(o *object) bool { return slices.ContainsFunc(o.ids, s.generated.id().Equals) }
+	places := g.where(namesakes)
 	result, err := remember(&s.results, keyOf(g.at(places)), func() (*object, error) {
 		// The result keeps the nodes of these drafts, so they are not discarded.
 		d := &drafts{}
@@ -129,7 +122,7 @@ func (s *generatorStep) apply(g *gathering) error {
 		return err
 	}
 	if len(places) == 0 {
-		g.objects = append(g.objects, result)
+		g.add(result)
 		return nil
 	}
 	return g.replace(places, []*object{result})

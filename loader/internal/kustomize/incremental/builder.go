@@ -160,7 +160,7 @@ func (b *Builder) addResources(l Layer, g *gathering) error {
 			return err
 		}
 	}
-	return checkDistinct(g.objects)
+	return cmp.Or(checkDistinct(g.objects), new(types.NewVarSet()).MergeSlice(g.vars))
 }
 
 // run configures all of a layer's generators or transformers before it runs any, as kustomize does.

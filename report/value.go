@@ -89,16 +89,17 @@ func asLines(c analyze.Change) (was, now string, multiline bool) {
 		was, now = unfolded(was), unfolded(now)
 		return was, now, strings.Contains(strings.TrimSpace(was)+strings.TrimSpace(now), "\n")
 	}
-	join := func(value analyze.Value) (lines string) {
+	join := func(value analyze.Value) string {
+		var lines strings.Builder
 		items, _ := value.([]analyze.Value)
 		for _, item := range items {
 			if text, isText := item.(string); isText && strings.Contains(text, "\n") {
-				lines += strings.TrimSuffix(text, "\n") + "\n"
+				lines.WriteString(strings.TrimSuffix(text, "\n") + "\n")
 			} else {
-				lines += inline(item) + "\n"
+				lines.WriteString(inline(item) + "\n")
 			}
 		}
-		return lines
+		return lines.String()
 	}
 	was, now = join(c.Old), join(c.New)
 	return was, now, was != "" && now != "" && was != now && max(len(was), len(now)) > longList

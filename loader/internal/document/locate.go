@@ -138,7 +138,7 @@ func (d *Document) Find(path manifest.Path) (location manifest.Location, written
 
 func (d *Document) find(path manifest.Path) (manifest.Location, bool) {
 	// Most objects are asked only where they start, which needs no parser where that is plain.
-	if line, _ := cutLine(d.Text); len(path) == 0 && !d.file.hasRareBreaks && plainStart().Match(line) && (d.offset == 0 || d.file.Text[d.offset-1] == '\n') {
+	if line, _ := cutLine(d.Text[:min(len(d.Text), maxExcerpt)]); len(path) == 0 && len(line) < maxExcerpt && !d.file.hasRareBreaks && plainStart().Match(line) && (d.offset == 0 || d.file.Text[d.offset-1] == '\n') {
 		return manifest.Location{File: d.file.Name, Line: d.line, Column: 1, EndColumn: len("apiVersion:"), Excerpt: string(line)}, true
 	}
 	index := d.indexed()
@@ -219,7 +219,10 @@ func child(node *yamlnode.Node, step manifest.Step) (key, value *yamlnode.Node) 
 func (d *Document) locateNode(index *positions, node *yamlnode.Node) manifest.Location {
 	starts := index.lineStarts
 	line := min(node.Line, len(starts)) - 1
-	text, _ := cutLine(d.Text[starts[line]:])
+	text := d.Text[starts[line]:]
+	if line+1 < len(starts) {
+		text = d.Text[starts[line] : starts[line+1]-1]
+	}
 	location := manifest.Location{File: d.file.Name, Line: d.line + line, Column: node.Column}
 	// JSON values may share a line, and the neighbour may be a Secret.
 	start, end := d.offset+starts[line], d.offset+starts[line]+len(text)

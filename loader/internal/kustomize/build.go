@@ -108,10 +108,9 @@ func (p *plan) build() render.Result {
 	if err != nil {
 		return render.Failure(p.explain(root, err))
 	}
-	origins := sync.OnceValue(func() []origin { return p.origins(root) })
-	byName := sync.OnceValue(func() map[[2]string][]origin { return byLastName(origins()) })
+	origins := sync.OnceValue(func() originList { return p.origins(root) })
 	for _, object := range objects {
-		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins(), byName()) })
+		trace := sync.OnceValue(func() tracer { return p.trace(object, root, origins()) })
 		render.FromJSON(object, func(at manifest.Path) manifest.Location { return trace().locate(at) })
 	}
 	result := render.Result{Objects: objects, Omissions: p.omissions(root, skipped)}

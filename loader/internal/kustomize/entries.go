@@ -96,7 +96,7 @@ func (p *plan) imageEntries(l *layer) (entries []entry) {
 
 // replacementEntries has one entry for each target of a replacement.
 func (p *plan) replacementEntries(l *layer) (entries []entry) {
-	all := p.replacementsOf(l)
+	all := p.replacementsOf(l).all
 	for i, replacement := range all {
 		for j, target := range replacement.Targets {
 			if target == nil || target.Select == nil {

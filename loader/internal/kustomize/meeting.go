@@ -21,8 +21,7 @@ import (
 
 // meeting is the objects that the steps of one layer meet.
 type meeting struct {
-	origins []origin
-	byName  func() map[string][]origin
+	originList
 	// images has the places of the layer's entries of images that some image meets.
 	images func() map[int]bool
 }
@@ -31,15 +30,7 @@ type meeting struct {
 type imagePlaces = parallel.Memo[*layer, map[string][]int]
 
 func newMeeting(l *layer, origins []origin, entries *imagePlaces) *meeting {
-	return &meeting{origins: origins, byName: sync.OnceValue(func() map[string][]origin {
-		byName := map[string][]origin{}
-		for _, o := range origins {
-			for _, name := range lists.Distinct(o.names) {
-				byName[name] = append(byName[name], o)
-			}
-		}
-		return byName
-	}), images: sync.OnceValue(func() map[int]bool {
+	return &meeting{listOrigins(origins), sync.OnceValue(func() map[int]bool {
 		isMet := map[int]bool{}
 		for _, o := range origins {
 			for _, image := range o.writtenImages() {
@@ -54,7 +45,7 @@ func newMeeting(l *layer, origins []origin, entries *imagePlaces) *meeting {
 
 // has reports whether a selector takes any of the objects.
 func (met *meeting) has(s *types.Selector) bool {
-	origins := met.origins
+	origins := met.all
 	if s.Name != "" && regexp.QuoteMeta(s.Name) == s.Name {
 		origins = met.byName()[s.Name]
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kdiff/kdiff/internal/kube"
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -22,7 +24,9 @@ type origin struct {
 }
 
 // origins lists the objects of a layer as it passes them on.
-func (p *plan) origins(l *layer) []origin { return p.accumulate(l, nil, func(*layer, []origin) {}) }
+func (p *plan) origins(l *layer) originList {
+	return listOrigins(p.accumulate(l, nil, func(*layer, []origin) {}))
+}
 
 // accumulate follows kustomize's order. A component acts on what its parent has gathered so far.
 // It visits each layer with the objects that its steps meet.
@@ -74,11 +78,25 @@ func (o origin) likeness(object *manifest.Object) int {
 	return score
 }
 
-func byLastName(origins []origin) map[[2]string][]origin {
-	named := map[[2]string][]origin{}
-	for _, o := range origins {
-		key := [2]string{o.kind, o.name()}
-		named[key] = append(named[key], o)
-	}
-	return named
+// originList is some origins, which can be looked up by any name that they have had.
+type originList struct {
+	all    []origin
+	byName func() map[string][]origin
+}
+
+func listOrigins(all []origin) originList {
+	return originList{all, sync.OnceValue(func() map[string][]origin {
+		byName := map[string][]origin{}
+		for _, o := range all {
+			for _, name := range lists.Distinct(o.names) {
+				byName[name] = append(byName[name], o)
+			}
+		}
+		return byName
+	})}
+}
+
+// lastNamed returns those of a kind that end up with a name.
+func (l originList) lastNamed(kind, name string) []origin {
+	return lists.Filter(l.byName()[name], func(o origin) bool { return o.kind == kind && o.name() == name })
 }

@@ -26,32 +26,44 @@ type patch struct {
 
 // layerPatches are those of one layer, in the order in which kustomize applies them.
 type layerPatches struct {
-	all []patch
-	// byName has the places of those that select one name, and under "" of all others.
-	byName map[string][]int
+	all    []patch
+	byName nameIndex
+}
+
+// nameIndex has the places of the steps that select one name, and under "" of all others.
+type nameIndex map[string][]int
+
+func (x nameIndex) add(pattern string, place int) {
+	name := phrase.When(regexp.QuoteMeta(pattern) == pattern, pattern)
+	x[name] = append(x[name], place)
+}
+
+// placesFor returns, in order, those that may select an object.
+func (x nameIndex) placesFor(o origin) []int {
+	places := slices.Clone(x[""])
+	for _, name := range o.names {
+		places = append(places, x[name]...)
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
 }
 
 func (p *plan) patchesOf(l *layer) layerPatches {
 	return p.patches.Get(l, func() layerPatches {
-		found := layerPatches{p.readPatches(l), map[string][]int{}}
+		found := layerPatches{p.readPatches(l), nameIndex{}}
 		for i, patch := range found.all {
-			name := tree.String(patch.value, "metadata", "name")
-			if patch.target != nil {
-				name = phrase.When(regexp.QuoteMeta(patch.target.Name) == patch.target.Name, patch.target.Name)
+			if name := tree.String(patch.value, "metadata", "name"); patch.target == nil {
+				found.byName[name] = append(found.byName[name], i)
+			} else {
+				found.byName.add(patch.target.Name, i)
 			}
-			found.byName[name] = append(found.byName[name], i)
 		}
 		return found
 	})
 }
 
 func (l layerPatches) thatMayApply(o origin) []patch {
-	places := slices.Clone(l.byName[""])
-	for _, name := range o.names {
-		places = append(places, l.byName[name]...)
-	}
-	slices.Sort(places)
-	return lists.Filter(lists.Map(slices.Compact(places), func(i int) patch { return l.all[i] }), func(patch patch) bool { return patch.mayApply(o) })
+	return lists.Filter(lists.Map(l.byName.placesFor(o), func(i int) patch { return l.all[i] }), func(patch patch) bool { return patch.mayApply(o) })
 }
 
 func (p *plan) readPatches(l *layer) (patches []patch) {

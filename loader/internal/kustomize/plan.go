@@ -37,9 +37,10 @@ type plan struct {
 	slim    map[*document.File][]byte
 	schemas map[string][]byte
 	// anchors has, for each mounted repository, the first line that names it.
-	anchors    map[string]manifest.Location
-	patches    parallel.Memo[*layer, layerPatches]
-	generators parallel.Memo[*layer, map[[2]string][]writtenGenerator]
+	anchors      map[string]manifest.Location
+	patches      parallel.Memo[*layer, layerPatches]
+	generators   parallel.Memo[*layer, map[[2]string][]writtenGenerator]
+	replacements parallel.Memo[*layer, layerReplacements]
 	// remarks are what charts and remote bases add to the result, beside their objects.
 	remarks render.Result
 	// fault is the first thing that kustomize would fail on.

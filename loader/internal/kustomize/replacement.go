@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/utils"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -18,20 +19,22 @@ func (t tracer) replacements(l *layer, at manifest.Path, want any) (writes []wri
 	if t.fields == nil {
 		return nil // This is itself a source, and sources may form a cycle.
 	}
-	for _, replacement := range slices.Backward(t.plan.replacementsOf(l)) {
+	for _, replacement := range slices.Backward(t.plan.replacementsOf(l).thatMayWrite(t.origin)) {
 		source := replacement.Source
 		if source == nil || !slices.ContainsFunc(replacement.Targets, func(target *types.TargetSelector) bool { return t.isTarget(target, at) }) {
 			continue
 		}
-		i := slices.IndexFunc(t.origins, func(o origin) bool {
-			return cmp.Or(source.Kind, o.kind) == o.kind && (source.Name == "" || slices.Contains(o.names, source.Name))
-		})
+		origins := t.origins.all
+		if source.Name != "" {
+			origins = t.origins.byName()[source.Name]
+		}
+		i := slices.IndexFunc(origins, func(o origin) bool { return cmp.Or(source.Kind, o.kind) == o.kind })
 		if i < 0 {
 			continue
 		}
 		writes = append(writes, write{value: want, at: parseFieldPath(source.FieldPath), locate: func(from manifest.Path) manifest.Location {
-			location := t.of(t.origins[i]).find(from, want)
-			if t.origins[i].kind == "Secret" {
+			location := t.of(origins[i]).find(from, want)
+			if origins[i].kind == "Secret" {
 				location.Excerpt = ""
 			}
 			return location
@@ -40,7 +43,31 @@ func (t tracer) replacements(l *layer, at manifest.Path, want any) (writes []wri
 	return writes
 }
 
-func (p *plan) replacementsOf(l *layer) (replacements []types.Replacement) {
+// layerReplacements are those of one layer, in order.
+type layerReplacements struct {
+	all    []types.Replacement
+	byName nameIndex
+}
+
+func (p *plan) replacementsOf(l *layer) layerReplacements {
+	return p.replacements.Get(l, func() layerReplacements {
+		found := layerReplacements{p.readReplacements(l), nameIndex{}}
+		for i, replacement := range found.all {
+			for _, target := range replacement.Targets {
+				if target != nil && target.Select != nil {
+					found.byName.add(target.Select.Name, i)
+				}
+			}
+		}
+		return found
+	})
+}
+
+func (l layerReplacements) thatMayWrite(o origin) []types.Replacement {
+	return lists.Map(l.byName.placesFor(o), func(i int) types.Replacement { return l.all[i] })
+}
+
+func (p *plan) readReplacements(l *layer) (replacements []types.Replacement) {
 	for _, field := range l.spec.Replacements {
 		if field.Path == "" {
 			replacements = append(replacements, field.Replacement)

@@ -19,7 +19,7 @@ type tracer struct {
 	fields manifest.Fields
 	origin origin
 	// origins are those of all objects of the build.
-	origins []origin
+	origins originList
 	// patches are those that may apply, for each layer of the origin.
 	patches [][]patch
 }
@@ -32,11 +32,11 @@ type write struct {
 	at      manifest.Path
 }
 
-func (p *plan) trace(object *manifest.Object, root *layer, origins []origin, byName map[[2]string][]origin) tracer {
+func (p *plan) trace(object *manifest.Object, root *layer, origins originList) tracer {
 	var found origin
-	best, candidates := 0, slices.Concat(byName[[2]string{object.Kind, object.Name}], byName[[2]string{object.Kind, kube.WithoutHash(object.Name)}])
+	best, candidates := 0, slices.Concat(origins.lastNamed(object.Kind, object.Name), origins.lastNamed(object.Kind, kube.WithoutHash(object.Name)))
 	if len(candidates) == 0 {
-		candidates = origins
+		candidates = origins.all
 	}
 	for _, o := range candidates {
 		if score := o.likeness(object); score > best {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kdiff/kdiff/loader"
+	"github.com/kdiff/kdiff/loader/manifest"
 )
 
 func (r repository) load(revisions loader.Revisions) string {
@@ -184,5 +185,65 @@ func TestAddedFilesStartNoFurtherProcesses(t *testing.T) {
 	}
 	if processes[0] == 0 || processes[1] != processes[0] {
 		t.Errorf("git ran %d times for one new file, and %d times for twenty", processes[0], processes[1])
+	}
+}
+
+const releaseOfChart = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: r%[1]d, namespace: shop}
+spec:
+  chart: {spec: {chart: ./c%[1]d, sourceRef: {kind: GitRepository, name: flux-system}}}
+  values: {%[2]s}
+`
+
+func TestLimitsOnChartsAreReported(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	for i := range 6 {
+		repo.write(fmt.Sprintf("c%d/Chart.yaml", i), fmt.Sprintf("{apiVersion: v2, name: c%d, version: 1.0.0}", i))
+		repo.write(fmt.Sprintf("c%d/templates/next.yaml", i), fmt.Sprintf(releaseOfChart, i+1, "tag: {{ .Values.tag }}"))
+	}
+	repo.write("app/release.yaml", fmt.Sprintf(releaseOfChart, 0, "tag: a"))
+	repo.commit()
+	values := "tag: b"
+	for i := range 27 {
+		values += fmt.Sprintf(", typo%02d: x", i)
+	}
+	repo.write("app/release.yaml", fmt.Sprintf(releaseOfChart, 0, values))
+	got := repo.load(loader.Revisions{})
+	wantText(t, got, "the HelmRelease r5 is past the limit of 5 charts that install one another")
+	wantText(t, got, "does not declare typo25 and typo26 either")
+}
+
+func TestManyQueriesFindWhatEachFindsAlone(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	for i, text := range []string{"web-settings", `"line\nweb"`, `"\x77eb"`, "cobweb", "été web"} {
+		repo.write(fmt.Sprintf("a%d/kustomization.yaml", i), "resources: [c.yaml]\n"+[]string{"", "namePrefix: shop-"}[i%2])
+		repo.write(fmt.Sprintf("a%d/c.yaml", i), configMap("c", text))
+	}
+	repo.commit()
+	repo.write("other/c.yaml", configMap("c", "new"))
+	change, err := loader.Git(t.Context(), loader.Revisions{Dir: repo.path("")}, loader.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := func(queries ...manifest.Query) (names string) {
+		for _, target := range change.Rest.Search([]string{"a0", "a1", "a2", "a3", "a4"}, queries) {
+			names += target.Name + " "
+		}
+		return names
+	}
+	var others []manifest.Query
+	for i := range 300 {
+		others = append(others, manifest.Query{Name: fmt.Sprint("none", i)})
+	}
+	for want, query := range map[string]manifest.Query{
+		"a1 a2 a4 ": {Name: "web"}, "a0 a2 ": {Words: []string{"ConfigMap", "web-settings"}}, "a1 a2 ": {Name: "shop-web", Namespace: "default"},
+		"a2 a4 ": {Words: []string{"été"}}, "a2 ": {Namespace: "elsewhere", InCharts: true},
+	} {
+		if alone, among := found(query), found(append(others, query)...); alone != want || among != want {
+			t.Errorf("%+v finds %q alone and %q among many, want %q", query, alone, among, want)
+		}
 	}
 }

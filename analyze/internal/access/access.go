@@ -3,7 +3,6 @@ package access
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -79,6 +78,8 @@ type comparison struct {
 // holdings is what a subject may do in one scope on one side.
 type holdings struct {
 	rules []rbacv1.PolicyRule
+	// spelt has the key of each rule.
+	spelt map[string]bool
 	// unknown are its roles that nothing defines.
 	unknown []kube.ID
 }
@@ -98,6 +99,10 @@ func (c *comparison) holdingsOf(subject Subject, side inventory.Side) func(scope
 				}
 				h.rules = append(h.rules, lists.Map(c.roles.rulesOf(id, side), func(r rule) rbacv1.PolicyRule { return r.PolicyRule })...)
 			}
+			h.spelt = make(map[string]bool, len(h.rules))
+			for _, r := range h.rules {
+				h.spelt[keyOf(r)] = true
+			}
 			return h
 		})
 	}
@@ -111,7 +116,7 @@ func (h holdings) doubt(verb string) relations.Doubt {
 }
 
 func (h holdings) spell(r rule) bool {
-	return slices.ContainsFunc(h.rules, func(same rbacv1.PolicyRule) bool { return reflect.DeepEqual(same, r.PolicyRule) })
+	return h.spelt[keyOf(r.PolicyRule)]
 }
 
 // gains counts only cluster-admin or its equal for a subject that arrives with the change.
@@ -120,7 +125,7 @@ func (c *comparison) gains(subject Subject, arrives bool) (gains []Shift) {
 	for _, given := range c.affected.to[inventory.After][subject] {
 		had := before(given.scope)
 		for _, r := range lists.Filter(c.roles.rulesOf(given.role, inventory.After), func(r rule) bool { return !had.spell(r) }) {
-			for _, p := range c.powers.Get(r.String(), func() []power { return powersOf(r.PolicyRule) }) {
+			for _, p := range c.powers.Get(keyOf(r.PolicyRule), func() []power { return powersOf(r.PolicyRule) }) {
 				if p.isAmong(had.rules) || arrives && (p.title != omnipotence.title || given.scope != "") {
 					continue
 				}

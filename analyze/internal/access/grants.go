@@ -13,6 +13,7 @@ import (
 	"github.com/kdiff/kdiff/analyze/internal/relations"
 	"github.com/kdiff/kdiff/internal/kube"
 	"github.com/kdiff/kdiff/internal/lists"
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -32,6 +33,8 @@ type grants struct {
 	to [2]map[Subject][]grant
 	// subjects are in the order in which they were first met.
 	subjects []Subject
+	// causes has the edit to each binding, which may name many subjects.
+	causes parallel.Memo[*inventory.Item, relations.Cause]
 }
 
 func grantsOf(bindings []*inventory.Item) *grants {
@@ -112,7 +115,7 @@ func bindingsTo(inv *inventory.Inventory, subjects []Subject) []*inventory.Item 
 // causeOf finds the edit for which a subject has a rule on one side only: to the binding, or to a role on the way.
 func (g *grants) causeOf(subject Subject, given grant, r rule, side inventory.Side) relations.Cause {
 	if !slices.Contains(g.of(subject, inventory.After-side), given) {
-		return given.binding.Cause(subjectsPath, roleRefPath)
+		return g.causes.Get(given.binding, func() relations.Cause { return given.binding.Cause(subjectsPath, roleRefPath) })
 	}
 	var causes []relations.Cause
 	for i, step := range r.through {

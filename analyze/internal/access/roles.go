@@ -23,6 +23,18 @@ type rule struct {
 	through []*role
 }
 
+// keyOf is equal for two rules that list the same.
+func keyOf(r rbacv1.PolicyRule) string {
+	var key []byte
+	for _, list := range [][]string{r.Verbs, r.APIGroups, r.Resources, r.ResourceNames, r.NonResourceURLs} {
+		for _, item := range list {
+			key = append(append(key, item...), 0)
+		}
+		key = append(key, '\n')
+	}
+	return string(key)
+}
+
 // role is a Role or ClusterRole on both sides. Its item is nil if it is only built in.
 type role struct {
 	item *inventory.Item

@@ -90,8 +90,8 @@ func differences(e *Edit) []diff.Difference {
 func writtenDifferences(e *Edit) []diff.Difference {
 	live := apply.IsExport(e.OldFields)
 	return slices.DeleteFunc(diff.Values(e.OldFields, e.NewFields), func(d diff.Difference) bool {
-		atFault := slices.ContainsFunc(e.Faults, func(fault apply.Fault) bool { return tree.Crosses(d.Path, fault.Path) })
-		return d.Path.HasPrefix(lastApplied) || live && d.New == nil && !atFault
+		isAtFault := func(fault apply.Fault) bool { return tree.Crosses(d.Path, fault.Path) }
+		return d.Path.HasPrefix(lastApplied) || live && d.New == nil && !slices.ContainsFunc(e.Faults, isAtFault)
 	})
 }
 

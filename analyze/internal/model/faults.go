@@ -11,10 +11,13 @@ import (
 
 // CausingFaults leaves out the faults on unedited fields, where an edited field forces a replacement anyway.
 func (e *Edit) CausingFaults() []apply.Fault {
+	if e.Impact != Replace {
+		return e.Faults
+	}
 	edited := lists.Filter(e.Faults, func(fault apply.Fault) bool {
 		return slices.ContainsFunc(e.Changes, func(c Change) bool { return tree.Crosses(c.Path, fault.Path) })
 	})
-	if e.Impact == Replace && slices.ContainsFunc(edited, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }) {
+	if slices.ContainsFunc(edited, func(fault apply.Fault) bool { return fault.Cause == apply.Immutable }) {
 		return edited
 	}
 	return e.Faults

@@ -91,6 +91,8 @@ var directions = []direction{
 	repeated("rules of a role", 300, object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "b",
 		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r}\nsubjects: [{kind: User, name: u}]")+
 		object("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules:"), "- {apiGroups: [g#], resources: [OLD], verbs: [get]}\n"),
+	repeated("subjects of a binding", 300, object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "b",
+		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}\nsubjects:"), "- {kind: User, name: OLD#}\n"),
 	repeated("fields of a CRD", 500, object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "boards.boards.example",
 		"spec:\n  group: boards.example\n  scope: Cluster\n  names: {kind: Board, plural: boards}\n  versions:\n  - name: v1\n    served: true\n    storage: true\n"+
 			"    schema:\n      openAPIV3Schema:\n        type: object\n        properties:"), "          f#: {type: string, enum: [OLD]}\n"),
@@ -168,7 +170,8 @@ func (d direction) run() error {
 			if err := d.write(dir, size); err != nil {
 				return err
 			}
-			spent, err := inTurn(dir, min(*runs, 3), command{*kdiffPath, "old", "new"})
+			// Client-side apply would refuse the largest objects at once.
+			spent, err := inTurn(dir, min(*runs, 3), command{*kdiffPath, "old", "new", "--applier", "server-side"})
 			costs = append(costs, spent...)
 			return err
 		})

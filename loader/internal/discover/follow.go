@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -52,10 +53,23 @@ func (f *follower) follow(holders []Target) (targets []Target) {
 		maps.Copy(f.installed, inputsOf(slices.Concat(olds, news)))
 		pairs := lists.Filter(f.pairFollowed(olds, news), f.isFresh)
 		f.name(pairs, nil)
-		holders = f.renderPairs(pairs)
+		if holders = f.renderPairs(pairs); depth == maxDepth-1 {
+			parallel.Range(len(holders), func(i int) { f.noteEndOfChain(&holders[i]) })
+		}
 		targets = append(targets, holders...)
 	}
 	return targets
+}
+
+// noteEndOfChain reports the definitions in a holder that is as deep as any is followed.
+func (f *follower) noteEndOfChain(holder *Target) {
+	found := f.definedIn(*holder)
+	if all := slices.Concat(found[1], found[0]); len(all) > 0 {
+		holder.Gaps = append(holder.Gaps, manifest.Gap{
+			Message:  fmt.Sprintf("%s is past the limit of %d charts that install one another, so what it applies is not seen", all[0].title(), maxDepth),
+			Location: all[0].definition.Object.Source.Locate(nil), Fix: "render it for both revisions, and give kdiff the two outputs",
+		})
+	}
 }
 
 // definedIn returns the old and the new definitions of a holder.

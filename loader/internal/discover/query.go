@@ -59,7 +59,7 @@ func (r *Rest) inFiles(names []string, word string, isPiece bool) bool {
 }
 
 // mayAnswer reports whether a unit's own text allows it to hold what any query asks for.
-func (r *Rest) mayAnswer(m *candidate, queries []manifest.Query) bool {
+func (r *Rest) mayAnswer(m *candidate, asked *questions) bool {
 	own, objects := r.vocabularyOf(m.Inputs), m.madeFrom()
 	inDefinition := func(word string, isPiece bool) bool {
 		return slices.ContainsFunc(objects, func(object *manifest.Object) bool {
@@ -81,17 +81,28 @@ func (r *Rest) mayAnswer(m *candidate, queries []manifest.Query) bool {
 			return spells(name, false)
 		}
 		// A prefix need not end in a dash, but nearly always does.
-		pieces := strings.FieldsFunc(kube.WithoutHash(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		pieces := piecesOf(name)
 		return !slices.ContainsFunc(pieces, func(piece string) bool { return !spells(piece, true) })
 	}
 	// Only what is applied by hand can leave its namespace unsaid.
 	usesDefault := m.definition == nil || m.definition.Object.Namespace == ""
+	queries := asked.all
+	if !own.hasEscapes {
+		queries = asked.thatMayBeIn(m.Inputs, objects)
+	}
 	return slices.ContainsFunc(queries, func(q manifest.Query) bool {
-		if (!usesDefault || q.Namespace != cmp.Or(r.Helm.Namespace, "default")) && !spellsName(q.Namespace) {
+		if (!usesDefault || q.Namespace != r.defaultNamespace()) && !spellsName(q.Namespace) {
 			return false
 		}
 		return q.InCharts && isOpaque || !slices.ContainsFunc(q.Words, func(word string) bool { return !spells(word, false) }) && spellsName(kube.WithoutHash(q.Name))
 	})
+}
+
+func (r *Rest) defaultNamespace() string { return cmp.Or(r.Helm.Namespace, "default") }
+
+// piecesOf returns the runs of letters and digits in a name, less its hash.
+func piecesOf(name string) []string {
+	return strings.FieldsFunc(kube.WithoutHash(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func (r *Rest) isSpelt(s spelling) bool {

@@ -86,7 +86,7 @@ func (r *Rest) Outline() []Target {
 
 // Search renders what may answer a query among the named targets and the releases in them.
 func (r *Rest) Search(names []string, queries []manifest.Query) (found []*Target) {
-	queries = r.withCharts(queries)
+	asked := r.newQuestions(r.withCharts(queries))
 	var holders []*Target
 	var pairs []*pair
 	for _, name := range names {
@@ -98,7 +98,7 @@ func (r *Rest) Search(names []string, queries []manifest.Query) (found []*Target
 	}
 	for range maxDepth {
 		mayAnswer := parallel.Map(pairs, func(p *pair) *pair {
-			if r.mayAnswer(p.new, queries) {
+			if r.mayAnswer(p.new, asked) {
 				return p
 			}
 			return nil

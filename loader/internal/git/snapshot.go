@@ -148,8 +148,8 @@ func (s *Snapshot) Resolve(name string) (string, bool, error) {
 			}
 			name = path.Join(target, name[len(known):])
 		default:
-			// Asking git takes a process for each file, and one that the change adds is not ignored.
-			if (s.Next == nil || !s.Next.Lists(name)) && len(s.Ignored(name)) > 0 {
+			// Asking git takes a process for each name, and what the change adds is not ignored.
+			if (s.Next == nil || !s.Next.Lists(name) && !s.Next.folders[name]) && len(s.Ignored(name)) > 0 {
 				return s.disk.Resolve(name)
 			}
 			return "", false, fs.ErrNotExist

@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	valuesutil "helm.sh/helm/v4/pkg/chart/common/util"
 	chartv2 "helm.sh/helm/v4/pkg/chart/v2"
 
+	"github.com/kdiff/kdiff/internal/phrase"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/internal/document"
 	"github.com/kdiff/kdiff/loader/internal/render"
@@ -29,6 +31,7 @@ func (j *job) unusedValues(r *run, previous *render.Release, trace *tracer) (fou
 	if err != nil {
 		return nil // The render has merged the same values.
 	}
+	var untried []manifest.Path
 	probes := 0
 	for _, keys := range undeclared(j.values, defaults.AsMap(), nil) {
 		existed := previous != nil && tree.Has(previous.Values, tree.Path(keys...))
@@ -36,7 +39,8 @@ func (j *job) unusedValues(r *run, previous *render.Release, trace *tracer) (fou
 			continue
 		}
 		if probes++; probes > maxProbes {
-			break
+			untried = append(untried, tree.Path(keys...))
+			continue
 		}
 		if existed && !previous.Heeds(keys) || j.heeds(r, keys) {
 			continue
@@ -49,6 +53,14 @@ func (j *job) unusedValues(r *run, previous *render.Release, trace *tracer) (fou
 			o.Fix = "look up its new name in the chart's values.yaml or its upgrade notes, or remove it"
 		}
 		found = append(found, o)
+	}
+	if len(untried) > 0 {
+		place, _ := trace.valueAt(untried[0])
+		found = append(found, manifest.Observation{
+			Kind: manifest.ValueUnused, Location: cmp.Or(place, j.at()), Fix: "look up their names in the chart's values.yaml",
+			Message: "the chart " + j.chart.metadata.Name + " " + j.chart.metadata.Version + " does not declare " + phrase.Series(untried) + " either",
+			Doubt:   fmt.Sprintf("it uses them all the same; kdiff tries out only %d such values of a release", maxProbes),
+		})
 	}
 	return found
 }

@@ -170,8 +170,7 @@ func (d direction) run() error {
 			if err := d.write(dir, size); err != nil {
 				return err
 			}
-			// Client-side apply would refuse the largest objects at once.
-			spent, err := inTurn(dir, min(*runs, 3), command{*kdiffPath, "old", "new", "--applier", "server-side"})
+			spent, err := inTurn(dir, min(*runs, 3), command{*kdiffPath, "old", "new", "--applier", *applier})
 			costs = append(costs, spent...)
 			return err
 		})

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 
+	"github.com/kdiff/kdiff/internal/parallel"
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
@@ -29,35 +29,28 @@ func IsWrittenIn(text []byte) bool { return read(text).isWritten }
 func MayBeIn(object *manifest.Object) bool { return IsKind(object.Kind) || IsWrittenIn(object.Text) }
 
 // reading is what one text says of Secrets.
-type reading struct {
-	text               []byte
-	isNamed, isWritten bool
+type reading struct{ isNamed, isWritten bool }
+
+// span tells a text by where it lies in memory.
+type span struct {
+	first  *byte
+	length int
 }
 
-// lastReadings spares reading a long text again for each of its many changes. The oldest gives way to the next.
-var (
-	lastReadings [32]atomic.Pointer[reading]
-	readings     atomic.Uint32
-)
+// lastReadings spares reading a long text again for each of its many changes.
+var lastReadings parallel.Recent[span, reading]
 
 func read(text []byte) reading {
 	const long = 8 << 10
 	if len(text) < long {
 		return readAnew(text)
 	}
-	for i := range lastReadings {
-		if known := lastReadings[i].Load(); known != nil && len(known.text) == len(text) && &known.text[0] == &text[0] {
-			return *known
-		}
-	}
-	fresh := readAnew(text)
-	lastReadings[readings.Add(1)%uint32(len(lastReadings))].Store(&fresh)
-	return fresh
+	return lastReadings.Get(span{&text[0], len(text)}, func() reading { return readAnew(text) })
 }
 
 func readAnew(text []byte) reading {
 	isNamed := hasKindField(text)
-	return reading{text, isNamed, isNamed && valueField().Match(text)}
+	return reading{isNamed, isNamed && valueField().Match(text)}
 }
 
 func hasKindField(text []byte) bool {

@@ -96,7 +96,7 @@ func (b *Builder) Build(root Layer) ([]Object, error) {
 // gather adds a layer. A component is given what its parent has gathered, and acts on that too.
 func (b *Builder) gather(l Layer, g *gathering) error {
 	err := b.addLayer(l, g)
-	if _, isPlaced := errors.AsType[*Failure](err); err != nil && !isPlaced {
+	if err != nil && !errors.As(err, new(*Failure)) {
 		return &Failure{l, err}
 	}
 	return err

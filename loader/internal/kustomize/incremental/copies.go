@@ -22,7 +22,7 @@ type drafts struct {
 var idleDrafts = sync.Pool{New: func() any { return &drafts{} }}
 
 // newDrafts needs a call of discard, after which none of the copies may be used.
-func newDrafts() *drafts { return idleDrafts.Get().(*drafts) } //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+func newDrafts() *drafts { return idleDrafts.Get().(*drafts) }
 
 func (d *drafts) discard() {
 	d.nodes, d.links = d.nodes[:0], d.links[:0]

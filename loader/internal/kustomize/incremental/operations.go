@@ -19,7 +19,7 @@ import (
 type operations struct {
 	patch jsonpatch.Patch
 	// plain has them all if each only adds, replaces or removes, and is else nil.
-	plain []operation
+	plain []*operation
 }
 
 type operation struct {
@@ -48,18 +48,23 @@ func decodeOperations(text []byte) (_ *operations, err error) {
 	if all.patch, err = jsonpatch.DecodePatch(text); err != nil || len(all.patch) == 0 {
 		return nil, errUnsupported
 	}
-	for _, written := range all.patch {
-		pointer, err := written.Path()
-		one := operation{verb: verb(written.Kind()), path: lists.Map(strings.Split(pointer, "/")[1:], pointerEscapes.Replace)}
-		if value := written["value"]; err == nil && value != nil {
-			one.value, err = fromJSON(*value)
-		}
-		if err != nil || len(one.path) == 0 || one.verb != removing && (one.value == nil || one.verb != adding && one.verb != replacing) {
-			return &operations{patch: all.patch}, nil
-		}
-		all.plain = append(all.plain, one)
+	if plain := lists.Map(all.patch, plainOperation); !slices.Contains(plain, nil) {
+		all.plain = plain
 	}
 	return all, nil
+}
+
+// plainOperation returns nil for one that is left to the library.
+func plainOperation(written jsonpatch.Operation) *operation {
+	pointer, err := written.Path()
+	one := &operation{verb: verb(written.Kind()), path: lists.Map(strings.Split(pointer, "/")[1:], pointerEscapes.Replace)}
+	if value := written["value"]; err == nil && value != nil {
+		one.value, err = fromJSON(*value)
+	}
+	if sets := one.verb == adding || one.verb == replacing; err == nil && len(one.path) > 0 && (one.verb == removing || sets && one.value != nil) {
+		return one
+	}
+	return nil
 }
 
 // applyTo patches an object. kustomize's notes on it outlast the patch, and one of them is its id if that is asked for.
@@ -109,7 +114,7 @@ func (all *operations) applyPlainly(top *yaml.Node, repeated nodeSet) *yaml.Node
 	return top
 }
 
-func (one operation) below(node *yaml.Node, path []string) *yaml.Node {
+func (one *operation) below(node *yaml.Node, path []string) *yaml.Node {
 	at, width := placeOf(node, path[0]), 2
 	if node.Kind == yaml.SequenceNode {
 		at, width = one.indexIn(node, path), 1
@@ -135,7 +140,7 @@ func (one operation) below(node *yaml.Node, path []string) *yaml.Node {
 }
 
 // indexIn returns the place in a list at which a path starts, or -1.
-func (one operation) indexIn(list *yaml.Node, path []string) int {
+func (one *operation) indexIn(list *yaml.Node, path []string) int {
 	mayAppend := one.verb == adding && len(path) == 1
 	if mayAppend && path[0] == "-" {
 		return len(list.Content)

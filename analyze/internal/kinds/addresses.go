@@ -9,14 +9,14 @@ import (
 
 func serviceCIDRRules() rules {
 	return rules{
-		check: func(object *node) {
+		check: func(object *place) {
 			ranges := object.down("spec", "cidrs").required()
 			ranges.each(func(text string) string {
 				return unless(len(validation.IsValidCIDR(nil, text)) == 0, "must be an address range in its shortest form that starts at its first address, such as 10.96.0.0/16")
 			})
 			checkOnePerFamily(ranges)
 		},
-		checkUpdate: func(object *node, old manifest.Fields) {
+		checkUpdate: func(object *place, old manifest.Fields) {
 			if !startsWith(tree.Map(object.value, "spec"), tree.Map(old, "spec"), "cidrs") {
 				object.down("spec", "cidrs").keep(old, "can only gain a range of the other family, because Services may have addresses from it")
 			}
@@ -28,7 +28,7 @@ func ipAddressRules() rules {
 	return rules{
 		name:        canonicalIP,
 		checkUpdate: keepFields("cannot change, because an address belongs to one object for as long as it is allocated", tree.Path("spec", "parentRef")),
-		check: func(address *node) {
+		check: func(address *place) {
 			if parent := address.down("spec", "parentRef").required(); parent.set() {
 				parent.at("group").is(dnsSubdomain)
 				parent.at("resource").required().is(pathSegment)

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	netutils "k8s.io/utils/net"
 
+	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/release"
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -139,11 +142,12 @@ func allocateNodePorts(spec, was manifest.Fields) {
 		return
 	}
 	ports, given := mapsIn(spec, "ports"), nodePortsOf(spec)
-	for _, port := range ports {
-		for _, other := range mapsIn(was, "ports") {
-			if allocatesNodePorts(was) && other["name"] == port["name"] && !slices.Contains(given, other["nodePort"]) {
-				setDefault(port, "nodePort", other["nodePort"])
-			}
+	if allocatesNodePorts(was) {
+		isGiven := sets.New(given...)
+		free := lists.Filter(mapsIn(was, "ports"), func(port manifest.Fields) bool { return !isGiven.Has(port["nodePort"]) })
+		byName := nodePortsBy("name", free)
+		for _, port := range ports {
+			setDefault(port, "nodePort", byName[port["name"]])
 		}
 	}
 	next := firstStandInPort + 1
@@ -152,17 +156,27 @@ func allocateNodePorts(spec, was manifest.Fields) {
 			next = max(next, tree.Int(number)+1)
 		}
 	}
+	byNumber := nodePortsBy("port", ports)
 	for _, port := range ports {
 		// In a new Service, ports of the same number share a node port.
-		for _, other := range ports {
-			if was == nil && other["port"] == port["port"] {
-				setDefault(port, "nodePort", other["nodePort"])
-			}
+		if was == nil {
+			setDefault(port, "nodePort", byNumber[port["port"]])
 		}
 		if port["nodePort"] == nil {
-			port["nodePort"], next = next, next+1
+			port["nodePort"], byNumber[port["port"]], next = next, next, next+1
 		}
 	}
+}
+
+// nodePortsBy returns the first node port for each value of a field.
+func nodePortsBy(field string, ports []manifest.Fields) map[tree.Value]tree.Value {
+	found := map[tree.Value]tree.Value{}
+	for _, port := range ports {
+		if found[port[field]] == nil {
+			found[port[field]] = port["nodePort"]
+		}
+	}
+	return found
 }
 
 // clearUnused clears what the old type needed and the new one does not, unless the update gives it another value.
@@ -182,8 +196,7 @@ func clearUnused(spec, was manifest.Fields) {
 			})
 		}
 	}
-	fresh := slices.ContainsFunc(nodePortsOf(spec), func(port tree.Value) bool { return !slices.Contains(nodePortsOf(was), port) })
-	if hasNodePorts(was) && !hasNodePorts(spec) && !fresh {
+	if hasNodePorts(was) && !hasNodePorts(spec) && sets.New(nodePortsOf(was)...).HasAll(nodePortsOf(spec)...) {
 		for _, port := range mapsIn(spec, "ports") {
 			delete(port, "nodePort")
 		}

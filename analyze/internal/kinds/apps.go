@@ -7,9 +7,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kdiff/kdiff/internal/tree"
 	"github.com/kdiff/kdiff/loader/manifest"
@@ -33,8 +30,8 @@ func replicationControllerRules() rules {
 
 func revisionRules() rules {
 	return rules{
-		check: func(revision *node) { revision.at("revision").atLeast(0) },
-		checkNew: func(revision *node) {
+		check: func(revision *place) { revision.at("revision").atLeast(0) },
+		checkNew: func(revision *place) {
 			data := revision.at("data").required()
 			data.failIf(tree.Map(data.value) == nil, "must be a map")
 		},
@@ -78,7 +75,7 @@ func defaultReplicationController(controller manifest.Fields) {
 }
 
 // checkController checks what every workload that keeps pods running has.
-func checkController(spec *node) {
+func checkController(spec *place) {
 	spec.at("replicas").atLeast(0)
 	spec.at("minReadySeconds").atLeast(0)
 	pod := spec.down("template", "spec")
@@ -87,49 +84,14 @@ func checkController(spec *node) {
 	pod.at("activeDeadlineSeconds").forbid("in a workload that keeps its pods running")
 }
 
-func checkOwnSelector(spec *node) {
-	selector := spec.at("selector").required()
-	selector.failIf(selector.set() && selector.len() == 0, "may not be empty")
-	checkSelector(selector)
-	checkSelects(selector, spec.down("template", "metadata", "labels"))
-}
-
-func checkSelects(selector, podLabels *node) {
-	if !selects(tree.Map(selector.value), podLabels.value) {
-		podLabels.fail("must match the selector", selector, podLabels)
-	}
-}
-
-// selects passes an expression that is malformed, which is a fault of its own.
-func selects(selector manifest.Fields, podLabels tree.Value) bool {
-	for key, value := range tree.Map(selector, "matchLabels") {
-		if tree.Get(podLabels, key) != value {
-			return false
-		}
-	}
-	if selector["matchExpressions"] == nil {
-		return true
-	}
-	var typed metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(manifest.Fields{"matchExpressions": selector["matchExpressions"]}, &typed) != nil {
-		return true
-	}
-	matcher, err := metav1.LabelSelectorAsSelector(&typed)
-	return err != nil || matcher.Matches(labels.Set(tree.Strings(podLabels)))
-}
-
-func keepSelector(workload *node, old manifest.Fields) {
-	workload.down("spec", "selector").keep(old, "cannot change, because it is how a "+tree.String(old, "kind")+" knows which pods are its own")
-}
-
-func checkReplicaSet(set *node) {
+func checkReplicaSet(set *place) {
 	spec := set.at("spec")
 	checkOwnSelector(spec)
 	checkController(spec)
 	checkPodTemplate(spec.at("template"))
 }
 
-func checkReplicationController(controller *node) {
+func checkReplicationController(controller *place) {
 	spec := controller.at("spec")
 	selector, podLabels := spec.at("selector").required(), spec.down("template", "metadata", "labels")
 	podLabels.failIf(!selects(manifest.Fields{"matchLabels": selector.value}, podLabels.value), "must match the selector", selector, podLabels)
@@ -139,7 +101,7 @@ func checkReplicationController(controller *node) {
 	}
 }
 
-func checkDeployment(deployment *node) {
+func checkDeployment(deployment *place) {
 	checkReplicaSet(deployment)
 	spec := deployment.at("spec")
 	spec.at("revisionHistoryLimit").atLeast(0)
@@ -154,12 +116,12 @@ func checkDeployment(deployment *node) {
 	}
 }
 
-func checkProgress(rolling *node, unavailable, surge int64) {
+func checkProgress(rolling *place, unavailable, surge int64) {
 	rolling.at("maxUnavailable").failIf(unavailable == 0 && surge == 0,
 		"may not be 0 when maxSurge is 0, since no pod could be replaced", rolling.at("maxSurge"))
 }
 
-func checkDaemonSet(set *node) {
+func checkDaemonSet(set *place) {
 	checkReplicaSet(set)
 	spec := set.at("spec")
 	spec.at("revisionHistoryLimit").between(0, math.MaxInt32)

@@ -9,7 +9,7 @@ import (
 func attachmentRules() rules {
 	return rules{
 		check: checkAttachment,
-		checkNew: func(attachment *node) {
+		checkNew: func(attachment *place) {
 			attachment.down("spec", "attacher").optional().is(driverName)
 			attachment.down("spec", "source", "persistentVolumeName").optional().is(dnsSubdomain)
 		},
@@ -17,7 +17,7 @@ func attachmentRules() rules {
 	}
 }
 
-func checkAttachment(attachment *node) {
+func checkAttachment(attachment *place) {
 	spec := attachment.at("spec")
 	spec.requires("attacher")
 	spec.at("nodeName").required().is(dnsSubdomain)
@@ -47,7 +47,7 @@ func csiNodeRules() rules {
 	}}
 }
 
-func checkCSINode(object *node) {
+func checkCSINode(object *place) {
 	drivers := object.down("spec", "drivers")
 	drivers.unique("name")
 	for driver := range drivers.items() {
@@ -59,7 +59,7 @@ func checkCSINode(object *node) {
 	}
 }
 
-func checkCSINodeUpdate(object *node, old manifest.Fields) {
+func checkCSINodeUpdate(object *place, old manifest.Fields) {
 	var mutable []string
 	if object.since(35) {
 		mutable = []string{"allocatable"}
@@ -76,7 +76,7 @@ func checkCSINodeUpdate(object *node, old manifest.Fields) {
 func storageCapacityRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because it says which storage the capacity is that of", tree.Path("storageClassName"), tree.Path("nodeTopology")),
-		check: func(object *node) {
+		check: func(object *place) {
 			object.at("storageClassName").required().is(dnsSubdomain)
 			checkSelector(object.at("nodeTopology"))
 			object.at("capacity").notNegative()

@@ -18,7 +18,7 @@ const (
 )
 
 func autoscalerRules() rules {
-	return rules{check: checkAutoscaler, explain: explainAutoscalerEdit, checkSent: func(scaler *node, _ manifest.Fields) {
+	return rules{check: checkAutoscaler, explain: explainAutoscalerEdit, checkSent: func(scaler *place, _ manifest.Fields) {
 		for _, direction := range []string{"scaleUp", "scaleDown"} {
 			policies := scaler.down("spec", "behavior", direction, "policies")
 			policies.failIf(policies.value != nil && policies.len() == 0, "may not be empty; leave it out to get the default")
@@ -70,7 +70,7 @@ func cpuMetric(percent tree.Value) manifest.Fields {
 	}
 }
 
-func checkAutoscaler(scaler *node) {
+func checkAutoscaler(scaler *place) {
 	spec, was := scaler.at("spec"), tree.Map(scaler.review.old, "spec")
 	fewest, most := spec.at("minReplicas"), spec.at("maxReplicas")
 	switch {
@@ -104,7 +104,7 @@ func checkAutoscaler(scaler *node) {
 	checkScaling(spec.down("behavior", "scaleDown"))
 }
 
-func checkScaleReference(reference *node) {
+func checkScaleReference(reference *place) {
 	reference.at("kind").required().is(pathSegment)
 	reference.at("name").required().is(pathSegment)
 }
@@ -119,7 +119,7 @@ func sourceField(kind string) string {
 	return strings.ToLower(kind[:1]) + kind[1:]
 }
 
-func checkMetric(metric *node) {
+func checkMetric(metric *place) {
 	kind := metric.at("type").oneOf("Resource", "ContainerResource", "Pods", "Object", "External")
 	metric.atMostOne("resource", "containerResource", "pods", "object", "external")
 	field := sourceField(kind.text())
@@ -157,7 +157,7 @@ func checkMetric(metric *node) {
 	source.down("metric", "name").required().is(pathSegment)
 }
 
-func checkScaling(scaling *node) {
+func checkScaling(scaling *place) {
 	scaling.at("stabilizationWindowSeconds").between(0, 3600)
 	scaling.at("selectPolicy").oneOf("Max", "Min", "Disabled")
 	scaling.at("tolerance").notNegative()

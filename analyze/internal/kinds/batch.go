@@ -25,7 +25,7 @@ func jobRules() rules {
 
 func cronJobRules() rules {
 	podSpec := []string{"spec", "jobTemplate", "spec", "template", "spec"}
-	return rules{check: checkCronJob, explain: explainPodEdit, podSpec: podSpec, checkNew: func(job *node) {
+	return rules{check: checkCronJob, explain: explainPodEdit, podSpec: podSpec, checkNew: func(job *place) {
 		// The controller adds eleven characters to name each Job.
 		job.down("metadata", "name").is(atMost(52))
 	}}
@@ -93,7 +93,7 @@ func prepareJob(job, old manifest.Fields, _ release.Minor) {
 	setDefault(ensure(job, "metadata"), "labels", maps.Clone(podLabels))
 }
 
-func checkJob(job *node) {
+func checkJob(job *place) {
 	spec, name := job.at("spec"), job.down("metadata", "name")
 	selector, podLabels := spec.at("selector").required(), spec.down("template", "metadata", "labels")
 	checkSelector(selector)
@@ -108,7 +108,7 @@ func checkJob(job *node) {
 	}
 }
 
-func checkNewJob(job *node) {
+func checkNewJob(job *place) {
 	spec := job.at("spec")
 	if spec.at("manualSelector").bool() {
 		return
@@ -122,7 +122,7 @@ func checkNewJob(job *node) {
 	selector.failIf(!selects(tree.Map(selector.value), generated), "is set by the server, unless manualSelector is true")
 }
 
-func checkJobSpec(spec *node) {
+func checkJobSpec(spec *place) {
 	for _, name := range []string{
 		"parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished", "backoffLimitPerIndex", "maxFailedIndexes",
 	} {
@@ -138,7 +138,7 @@ func checkJobSpec(spec *node) {
 		if completions.int() > 100_000 && spec.has("backoffLimitPerIndex") {
 			const when = " when there are over 100000 completions and a backoffLimitPerIndex"
 			failed.failIf(!failed.set(), "is required"+when, completions)
-			for _, count := range []*node{failed, spec.at("parallelism")} {
+			for _, count := range []*place{failed, spec.at("parallelism")} {
 				count.failIf(count.int() > 10_000, "must be at most 10000"+when, completions)
 			}
 		}
@@ -163,7 +163,7 @@ func checkJobSpec(spec *node) {
 	checkPodTemplate(spec.at("template"))
 }
 
-func checkSuccessPolicy(policy, completions *node) {
+func checkSuccessPolicy(policy, completions *place) {
 	if !policy.set() {
 		return
 	}
@@ -200,7 +200,7 @@ func countIndexes(text string, completions int64) (count int64, ok bool) {
 	return count, true
 }
 
-func checkFailurePolicy(spec *node) {
+func checkFailurePolicy(spec *place) {
 	containers := containersOf(spec.down("template", "spec"))
 	spec.down("podFailurePolicy", "rules").atMostItems(20)
 	for rule := range spec.down("podFailurePolicy", "rules").items() {
@@ -217,7 +217,7 @@ func checkFailurePolicy(spec *node) {
 			continue
 		}
 		name := codes.at("containerName")
-		exists := slices.ContainsFunc(containers, func(container *node) bool { return container.at("name").value == name.value })
+		exists := slices.ContainsFunc(containers, func(container *place) bool { return container.at("name").value == name.value })
 		name.failIf(name.value != nil && !exists, "is not the name of one of the pod's containers")
 		operator, values := codes.at("operator").oneOf("In", "NotIn"), codes.at("values").required()
 		values.unique()
@@ -230,7 +230,7 @@ func checkFailurePolicy(spec *node) {
 
 const jobIsFixed = "cannot change once a Job exists"
 
-func checkJobUpdate(job *node, old manifest.Fields) {
+func checkJobUpdate(job *place, old manifest.Fields) {
 	spec, was := job.at("spec"), tree.Map(old, "spec")
 	for _, name := range []string{"selector", "completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"} {
 		spec.at(name).keep(old, jobIsFixed)
@@ -269,7 +269,7 @@ func checkJobUpdate(job *node, old manifest.Fields) {
 	keepContainersBut(pod, podWas, reason, resizable)
 }
 
-func checkCronJob(job *node) {
+func checkCronJob(job *place) {
 	spec := job.at("spec")
 	schedule, zone := spec.at("schedule").required().is(cronSchedule), spec.at("timeZone")
 	// A zone in the schedule was never supported, but a CronJob that has one may keep it.

@@ -36,7 +36,7 @@ var keyUsages = []string{
 	"ipsec end system", "ipsec tunnel", "ipsec user", "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc",
 }
 
-func checkSigningRequest(request *node) {
+func checkSigningRequest(request *place) {
 	spec := request.at("spec")
 	if content := spec.at("request").required(); content.set() {
 		checkRequestContent(content, spec.at("signerName"))
@@ -50,7 +50,7 @@ func checkSigningRequest(request *node) {
 	}
 }
 
-func checkRequestContent(content, signer *node) {
+func checkRequestContent(content, signer *place) {
 	block, _ := pem.Decode(content.bytes())
 	if block == nil || block.Type != "CERTIFICATE REQUEST" {
 		content.fail("must be a PEM block of type CERTIFICATE REQUEST, in base64")
@@ -79,7 +79,7 @@ func conditionsOf(request tree.Value, kind string) []manifest.Fields {
 	return slices.DeleteFunc(mapsIn(request, "status", "conditions"), func(condition manifest.Fields) bool { return condition["type"] != kind })
 }
 
-func writeSigningStatus(request *node, old manifest.Fields, subresource string) {
+func writeSigningStatus(request *place, old manifest.Fields, subresource string) {
 	status := ensure(tree.Map(request.value), "status")
 	if subresource == "approval" {
 		copyField(status, tree.Map(old, "status"), "certificate")

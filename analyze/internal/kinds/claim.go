@@ -13,7 +13,7 @@ import (
 
 func claimRules() rules {
 	return rules{
-		prepare: prepareClaim, check: func(claim *node) { checkClaimSpec(claim.at("spec")) }, checkUpdate: checkClaimUpdate,
+		prepare: prepareClaim, check: func(claim *place) { checkClaimSpec(claim.at("spec")) }, checkUpdate: checkClaimUpdate,
 		settle: bindClaim, assumption: claimAssumption, explain: explainClaimEdit,
 	}
 }
@@ -57,13 +57,13 @@ func bindClaim(claim manifest.Fields) {
 	claim["status"] = status
 }
 
-func checkAccessModes(modes *node) {
+func checkAccessModes(modes *place) {
 	modes.required().eachOneOf("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
 	others := modes.holds("ReadWriteOnce") || modes.holds("ReadOnlyMany") || modes.holds("ReadWriteMany")
 	modes.failIf(others && modes.holds("ReadWriteOncePod"), "may not hold another mode beside ReadWriteOncePod")
 }
 
-func checkClaimSpec(spec *node) {
+func checkClaimSpec(spec *place) {
 	checkAccessModes(spec.at("accessModes"))
 	checkSelector(spec.at("selector"))
 	spec.down("resources", "requests", "storage").required().positive()
@@ -71,7 +71,7 @@ func checkClaimSpec(spec *node) {
 	spec.at("volumeAttributesClassName").optional().is(dnsSubdomain)
 	spec.at("volumeMode").oneOf("Filesystem", "Block")
 	source, reference := spec.at("dataSource"), spec.at("dataSourceRef")
-	for _, given := range []*node{source, reference} {
+	for _, given := range []*place{source, reference} {
 		if !given.set() {
 			continue
 		}
@@ -82,7 +82,7 @@ func checkClaimSpec(spec *node) {
 	source.failIf(source.set() && reference.set() && !tree.Equal(source.value, reference.value), "must be the same as dataSourceRef", reference)
 }
 
-func checkClaimUpdate(claim *node, old manifest.Fields) {
+func checkClaimUpdate(claim *place, old manifest.Fields) {
 	const reason = "cannot change once a claim exists, because its volume was chosen or made to fit it"
 	spec, was := claim.at("spec"), tree.Map(old, "spec")
 	bound := tree.String(old, "status", "phase") == "Bound"

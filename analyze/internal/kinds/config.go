@@ -17,7 +17,7 @@ func configMapRules() rules {
 }
 
 func secretRules() rules {
-	return rules{check: checkSecret, checkSent: keepAbsentData, unfold: unfoldSecret, explain: explainSecretEdit, checkUpdate: func(secret *node, old manifest.Fields) {
+	return rules{check: checkSecret, checkSent: keepAbsentData, unfold: unfoldSecret, explain: explainSecretEdit, checkUpdate: func(secret *place, old manifest.Fields) {
 		secret.at("type").keep(old, "cannot change once a Secret exists")
 		keepImmutableData(secret, old)
 	}}
@@ -34,18 +34,18 @@ func configDefaults() defaulters {
 }
 
 // bytes returns the content of a value that has decoded as base64.
-func (n *node) bytes() []byte {
-	content, _ := base64.StdEncoding.DecodeString(n.text()) //nolint:errcheck // Decoding has refused whatever is not base64.
+func (p *place) bytes() []byte {
+	content, _ := base64.StdEncoding.DecodeString(p.text()) //nolint:errcheck // Decoding has refused whatever is not base64.
 	return content
 }
 
-func checkDataSize(data *node, size int) {
+func checkDataSize(data *place, size int) {
 	if size > corev1.MaxSecretSize {
 		data.fail(fmt.Sprintf("may take at most %d bytes, and takes %d", corev1.MaxSecretSize, size))
 	}
 }
 
-func checkConfigMap(config *node) {
+func checkConfigMap(config *place) {
 	data, binary, size := config.at("data"), config.at("binaryData"), 0
 	for _, key := range data.keys() {
 		size += len(data.at(key).keyIs(dataKey).text())
@@ -57,7 +57,7 @@ func checkConfigMap(config *node) {
 	checkDataSize(data, size)
 }
 
-func checkSecret(secret *node) {
+func checkSecret(secret *place) {
 	data, size := secret.at("data"), 0
 	for _, key := range data.keys() {
 		size += len(data.at(key).keyIs(dataKey).bytes())
@@ -86,7 +86,7 @@ func checkSecret(secret *node) {
 	}
 }
 
-func checkRegistryConfig(config *node, needed string) {
+func checkRegistryConfig(config *place, needed string) {
 	if config.value == nil {
 		config.fail(needed)
 	} else if json.Unmarshal(config.bytes(), new(map[string]json.RawMessage)) != nil {
@@ -94,7 +94,7 @@ func checkRegistryConfig(config *node, needed string) {
 	}
 }
 
-func keepImmutableData(object *node, old manifest.Fields) {
+func keepImmutableData(object *place, old manifest.Fields) {
 	if !tree.Bool(old, "immutable") {
 		return
 	}
@@ -104,7 +104,7 @@ func keepImmutableData(object *node, old manifest.Fields) {
 	}
 }
 
-func keepAbsentData(object *node, old manifest.Fields) {
+func keepAbsentData(object *place, old manifest.Fields) {
 	if tree.Bool(old, "immutable") && object.at("stringData").len() == 0 {
 		object.at("data").keepAbsent(old)
 		object.at("binaryData").keepAbsent(old)
@@ -114,7 +114,7 @@ func keepAbsentData(object *node, old manifest.Fields) {
 func unfoldSecret(secret manifest.Fields) manifest.Fields {
 	texts := manifest.Fields{}
 	for key, value := range tree.Map(secret, "data") {
-		texts[key] = string((&node{value: value}).bytes())
+		texts[key] = string((&place{value: value}).bytes())
 	}
 	return withEntry(secret, "stringData", texts)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/kdiff/kdiff/loader/manifest"
 )
 
-func checkContainers(spec *node, volumes podVolumes) {
+func checkContainers(spec *place, volumes podVolumes) {
 	spec.requires("containers")
 	named := map[string]bool{}
 	for _, container := range containersOf(spec) {
@@ -45,7 +45,7 @@ func checkContainers(spec *node, volumes podVolumes) {
 	}
 }
 
-func checkContainer(container, spec *node) {
+func checkContainer(container, spec *place) {
 	container.requires("image")
 	container.at("imagePullPolicy").oneOf("Always", "IfNotPresent", "Never")
 	container.at("terminationMessagePolicy").oneOf("File", "FallbackToLogsOnError")
@@ -83,7 +83,7 @@ func checkContainer(container, spec *node) {
 	}
 }
 
-func checkRestartRules(container *node) {
+func checkRestartRules(container *place) {
 	rules := container.at("restartPolicyRules")
 	if !rules.set() {
 		return
@@ -106,7 +106,7 @@ func checkRestartRules(container *node) {
 }
 
 // checkHostPorts takes containers that run at the same time.
-func checkHostPorts(spec *node, containers ...*node) {
+func checkHostPorts(spec *place, containers ...*place) {
 	type socket struct{ protocol, address, port tree.Value }
 	taken := map[socket]bool{}
 	for _, container := range containers {
@@ -125,7 +125,7 @@ func checkHostPorts(spec *node, containers ...*node) {
 	}
 }
 
-func checkContainerSecurity(context, spec *node) {
+func checkContainerSecurity(context, spec *place) {
 	checkSecurityContext(context)
 	mount := context.at("procMount").oneOf("Default", "Unmasked")
 	mount.failIf(mount.value == "Unmasked" && spec.at("hostUsers").value != false, "may be Unmasked only when hostUsers is false")
@@ -135,7 +135,7 @@ func checkContainerSecurity(context, spec *node) {
 	}
 }
 
-func checkProbe(probe *node) {
+func checkProbe(probe *place) {
 	probe.exactlyOne("exec", "httpGet", "tcpSocket", "grpc")
 	checkAction(probe)
 	checkPortNumber(probe.down("grpc", "port"))
@@ -151,7 +151,7 @@ func checkProbe(probe *node) {
 	}
 }
 
-func checkHook(hook, spec *node) {
+func checkHook(hook, spec *place) {
 	hook.exactlyOne("exec", "httpGet", "tcpSocket", "sleep")
 	checkAction(hook)
 	shortest := int64(1)
@@ -164,7 +164,7 @@ func checkHook(hook, spec *node) {
 }
 
 // checkAction checks the ways of calling a container that probes and hooks share.
-func checkAction(owner *node) {
+func checkAction(owner *place) {
 	if owner.has("exec") {
 		owner.at("exec").requires("command")
 	}
@@ -178,7 +178,7 @@ func checkAction(owner *node) {
 	checkPortNumberOrName(owner.down("tcpSocket", "port"))
 }
 
-func checkEnvironment(container, spec *node) {
+func checkEnvironment(container, spec *place) {
 	variableName := func(name string) string {
 		if container.since(32) {
 			return judge(validation.IsRelaxedEnvVarName(name), name, 0, "may hold only printable ASCII characters other than '='")
@@ -224,7 +224,7 @@ func checkEnvironment(container, spec *node) {
 // namePrefix is a DNS subdomain that may end in '-'.
 func namePrefix(text string) string { return dnsSubdomain(withoutFinalDash(text)) }
 
-func checkFieldRef(reference *node, allowed ...string) {
+func checkFieldRef(reference *place, allowed ...string) {
 	if !reference.set() {
 		return
 	}
@@ -242,7 +242,7 @@ func checkFieldRef(reference *node, allowed ...string) {
 	}
 }
 
-func checkResourceFieldRef(reference *node) {
+func checkResourceFieldRef(reference *place) {
 	if !reference.set() {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func deviceClassRules() rules {
-	return rules{check: func(class *node) {
+	return rules{check: func(class *place) {
 		spec := class.at("spec")
 		checkDeviceSelectors(spec.at("selectors"))
 		checkDeviceConfig(spec.at("config"))
@@ -23,14 +23,14 @@ func deviceClassRules() rules {
 
 func resourceClaimRules() rules {
 	return rules{
-		check:       func(claim *node) { checkDeviceClaim(claim.down("spec", "devices")) },
+		check:       func(claim *place) { checkDeviceClaim(claim.down("spec", "devices")) },
 		checkUpdate: keepFields("cannot change, because devices are allocated to a ResourceClaim as it was made", tree.Path("spec")),
 	}
 }
 
 func resourceClaimTemplateRules() rules {
 	return rules{
-		check: func(template *node) {
+		check: func(template *place) {
 			checkClaimTemplateMetadata(template.down("spec", "metadata"))
 			checkDeviceClaim(template.down("spec", "spec", "devices"))
 		},
@@ -51,7 +51,7 @@ func deviceDefaults() defaulters {
 	}
 }
 
-func checkDeviceClaim(devices *node) {
+func checkDeviceClaim(devices *place) {
 	requests, known := devices.at("requests"), map[string]bool{}
 	requests.atMostItems(32)
 	requests.unique("name")
@@ -93,7 +93,7 @@ func checkDeviceClaim(devices *node) {
 	checkDeviceConfig(devices.at("config"))
 }
 
-func checkDeviceRequest(request *node) {
+func checkDeviceRequest(request *place) {
 	request.at("deviceClassName").required().is(dnsSubdomain)
 	checkDeviceSelectors(request.at("selectors"))
 	if mode := request.at("allocationMode").oneOf("ExactCount", "All"); mode.value == "All" {
@@ -109,13 +109,13 @@ func checkDeviceRequest(request *node) {
 	}
 }
 
-func checkDeviceEffect(effect *node) {
+func checkDeviceEffect(effect *place) {
 	if effect.value != "None" || !effect.since(35) {
 		effect.oneOf("NoSchedule", "NoExecute")
 	}
 }
 
-func checkDeviceConfig(config *node) {
+func checkDeviceConfig(config *place) {
 	config.atMostItems(32)
 	for item := range config.items() {
 		if opaque := item.at("opaque").required(); opaque.set() {

@@ -105,7 +105,7 @@ func (l *deviceLanguage) problem(expression string, mode environment.Type) strin
 	return unless(err == nil && cost.Max <= resourcev1.CELSelectorExpressionMaxCost, "could take too long on the largest device; use fewer nested loops")
 }
 
-func checkDeviceSelectors(selectors *node) {
+func checkDeviceSelectors(selectors *place) {
 	selectors.atMostItems(32)
 	minor := selectors.review.release
 	for selector := range selectors.items() {

@@ -19,7 +19,7 @@ func resourceSliceRules() rules {
 	}
 }
 
-func checkResourceSlice(slice *node) {
+func checkResourceSlice(slice *place) {
 	spec := slice.at("spec")
 	spec.at("driver").required().is(driverName)
 	pool := spec.at("pool")
@@ -49,7 +49,7 @@ func checkResourceSlice(slice *node) {
 }
 
 // checkNodeChoice checks the fields, of which there must be one, that say which nodes can reach a device.
-func checkNodeChoice(owner *node, fields ...string) {
+func checkNodeChoice(owner *place, fields ...string) {
 	owner.exactlyOne(fields...)
 	owner.at("nodeName").is(dnsSubdomain)
 	checkNodeSelector(owner.at("nodeSelector"))
@@ -58,7 +58,7 @@ func checkNodeChoice(owner *node, fields ...string) {
 	}
 }
 
-func checkDevice(device, choosesNodes *node) {
+func checkDevice(device, choosesNodes *place) {
 	device.at("name").required().is(dnsLabel)
 	attributes, capacity := device.at("attributes"), device.at("capacity")
 	device.failIf(attributes.len()+capacity.len() > resourcev1.ResourceSliceMaxAttributesAndCapacitiesPerDevice, "may have at most 32 attributes and capacities in all")
@@ -91,7 +91,7 @@ func checkDevice(device, choosesNodes *node) {
 		}
 	}
 	ready, failed := device.at("bindingConditions"), device.at("bindingFailureConditions")
-	for _, conditions := range []*node{ready, failed} {
+	for _, conditions := range []*place{ready, failed} {
 		conditions.atMostItems(4)
 		conditions.unique()
 		conditions.each(labelKey)
@@ -102,7 +102,7 @@ func checkDevice(device, choosesNodes *node) {
 	}
 }
 
-func checkCounterSets(sets *node, key string, most int) {
+func checkCounterSets(sets *place, key string, most int) {
 	if sets.since(35) {
 		sets.atMostItems(most)
 	}

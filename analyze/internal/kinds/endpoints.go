@@ -21,7 +21,7 @@ func endpointDefaults() defaulters {
 
 func endpointsRules() rules { return rules{check: checkEndpoints} }
 
-func checkEndpoints(endpoints *node) {
+func checkEndpoints(endpoints *place) {
 	for subset := range endpoints.at("subsets").items() {
 		subset.failIf(!subset.has("addresses") && !subset.has("notReadyAddresses"), "needs addresses or notReadyAddresses")
 		for _, list := range []string{"addresses", "notReadyAddresses"} {
@@ -39,12 +39,12 @@ func checkEndpoints(endpoints *node) {
 	}
 }
 
-func checkEndpointHost(endpoint *node) {
+func checkEndpointHost(endpoint *place) {
 	endpoint.at("hostname").is(dnsLabel)
 	endpoint.at("nodeName").is(dnsSubdomain)
 }
 
-func checkEndpointPort(port *node) {
+func checkEndpointPort(port *place) {
 	port.at("name").optional().is(dnsLabel)
 	checkProtocol(port.at("protocol"))
 	port.at("appProtocol").is(labelKey)
@@ -65,7 +65,7 @@ func endpointSliceRules() rules {
 	}
 }
 
-func checkEndpointSlice(slice *node) {
+func checkEndpointSlice(slice *place) {
 	kind := slice.at("addressType").required().oneOf("IPv4", "IPv6", "FQDN")
 	slice.at("endpoints").atMostItems(1000)
 	for endpoint := range slice.at("endpoints").items() {
@@ -93,7 +93,7 @@ func checkEndpointSlice(slice *node) {
 	slice.at("ports").uniqueBy(func(port tree.Value) tree.Value { return tree.Get(port, "name") })
 }
 
-func checkHints(hints *node, valid format) {
+func checkHints(hints *place, valid format) {
 	hints.atMostItems(8)
 	hints.unique("name")
 	for hint := range hints.items() {

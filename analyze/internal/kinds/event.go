@@ -9,7 +9,7 @@ import (
 
 // coreEventRules are those of the older API, which asks little of an Event.
 func coreEventRules() rules {
-	return rules{name: pathSegment, anyFinalizer: true, check: func(event *node) {
+	return rules{name: pathSegment, anyFinalizer: true, check: func(event *place) {
 		checkEvent(event, event.at("involvedObject"), event.at("reportingComponent"), event.at("message"))
 	}}
 }
@@ -17,10 +17,10 @@ func coreEventRules() rules {
 func eventRules() rules {
 	return rules{
 		name: pathSegment, checkNew: checkNewEvent,
-		check: func(event *node) {
+		check: func(event *place) {
 			checkEvent(event, event.at("regarding"), event.at("reportingController"), event.at("note"))
 		},
-		checkUpdate: func(event *node, old manifest.Fields) {
+		checkUpdate: func(event *place, old manifest.Fields) {
 			event.keepAllBut(old, "cannot change, because an Event records what happened; only its series can", "apiVersion", "metadata", "series")
 			if series := event.at("series"); !tree.Equal(series.value, old["series"]) {
 				checkEventSeries(series)
@@ -30,7 +30,7 @@ func eventRules() rules {
 }
 
 // checkEvent takes the fields that the two APIs name differently.
-func checkEvent(event, subject, reporter, note *node) {
+func checkEvent(event, subject, reporter, note *place) {
 	own, subjects := event.down("metadata", "namespace"), subject.at("namespace")
 	if !event.has("eventTime") {
 		elsewhere := subjects.set() && subjects.value != own.value || !subjects.set() && own.value != "default"
@@ -45,7 +45,7 @@ func checkEvent(event, subject, reporter, note *node) {
 	note.is(atMost(1024))
 }
 
-func checkNewEvent(event *node) {
+func checkNewEvent(event *place) {
 	event.down("metadata", "name").is(dnsSubdomain)
 	event.requires("eventTime")
 	event.at("type").required().oneOf("Normal", "Warning")
@@ -56,7 +56,7 @@ func checkNewEvent(event *node) {
 	event.at("deprecatedSource").failIf(event.at("deprecatedSource").len() > 0, "may not be set on a new Event")
 }
 
-func checkEventSeries(series *node) {
+func checkEventSeries(series *place) {
 	if series.set() {
 		series.at("count").atLeast(2)
 		series.requires("lastObservedTime")

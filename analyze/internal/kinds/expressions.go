@@ -23,8 +23,8 @@ func baseLanguage(minor release.Minor) *environment.EnvSet {
 }
 
 // languageMode lets an expression that is stored already use all that the server knows.
-func (n *node) languageMode() environment.Type {
-	if n.isStored() {
+func (p *place) languageMode() environment.Type {
+	if p.isStored() {
 		return environment.StoredExpressions
 	}
 	return environment.NewExpressions
@@ -61,7 +61,7 @@ func (s scope) compiler(minor release.Minor) admissioncel.Compiler {
 }
 
 // check refuses an expression that is missing, does not compile, or has none of the given types.
-func (s scope) check(expression *node, results ...*cel.Type) {
+func (s scope) check(expression *place, results ...*cel.Type) {
 	if hasExpression(expression) {
 		compiled := s.compiler(expression.review.release).CompileCELExpression(source{text: expression.text(), results: results}, s.declared, expression.languageMode())
 		reportCompilation(expression, compiled.Error)
@@ -69,7 +69,7 @@ func (s scope) check(expression *node, results ...*cel.Type) {
 }
 
 // withVariables checks a policy's variables, each of which can refer to those before it.
-func (s scope) withVariables(variables *node) scope {
+func (s scope) withVariables(variables *place) scope {
 	if variables.len() == 0 {
 		return s
 	}
@@ -88,13 +88,13 @@ func (s scope) withVariables(variables *node) scope {
 	return s
 }
 
-func hasExpression(expression *node) bool {
+func hasExpression(expression *place) bool {
 	blank := strings.TrimSpace(expression.text()) == ""
 	expression.failIf(blank, "is required")
 	return !blank
 }
 
-func reportCompilation(expression *node, failure *servercel.Error) {
+func reportCompilation(expression *place, failure *servercel.Error) {
 	if failure == nil {
 		return
 	}
@@ -127,7 +127,7 @@ func celIdentifier(name string) string {
 	return unless(identifier().MatchString(name), identifierRule)
 }
 
-func checkMatchConditions(conditions *node, in scope) {
+func checkMatchConditions(conditions *place, in scope) {
 	conditions.atMostItems(64)
 	conditions.unique("name")
 	for condition := range conditions.items() {

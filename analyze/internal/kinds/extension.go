@@ -58,7 +58,7 @@ func defaultDefinition(spec manifest.Fields) {
 func definitionRules() rules { return rules{anyFinalizer: true} }
 
 func webhookRules() rules {
-	return rules{anyFinalizer: true, check: func(configuration *node) {
+	return rules{anyFinalizer: true, check: func(configuration *place) {
 		for hook := range configuration.at("webhooks").items() {
 			checkWebhook(hook)
 		}
@@ -67,7 +67,7 @@ func webhookRules() rules {
 }
 
 // newly runs a check that the server waives for a webhook configuration that already fails it.
-func newly(hook *node, field string, check func(*node)) {
+func newly(hook *place, field string, check func(*place)) {
 	for stored := range newRoot(hook.review.old, nil, hook.review.release).at("webhooks").items() {
 		if check(stored.at(field)); len(stored.review.faults) > 0 {
 			return
@@ -76,7 +76,7 @@ func newly(hook *node, field string, check func(*node)) {
 	check(hook.at(field))
 }
 
-func checkWebhook(hook *node) {
+func checkWebhook(hook *place) {
 	name := hook.at("name").required().is(dnsSubdomain)
 	name.failIf(strings.Count(name.text(), ".") < 2, "must have at least three parts, as in check.example.com")
 	hook.at("failurePolicy").oneOf("Fail", "Ignore")
@@ -84,7 +84,7 @@ func checkWebhook(hook *node) {
 	hook.at("reinvocationPolicy").oneOf("Never", "IfNeeded")
 	hook.at("timeoutSeconds").between(1, 30)
 	hook.at("sideEffects").required().oneOf("None", "NoneOnDryRun", "Some", "Unknown")
-	newly(hook, "sideEffects", func(effects *node) { effects.oneOf("None", "NoneOnDryRun") })
+	newly(hook, "sideEffects", func(effects *place) { effects.oneOf("None", "NoneOnDryRun") })
 	checkSelector(hook.at("namespaceSelector"))
 	checkSelector(hook.at("objectSelector"))
 	versions := hook.at("admissionReviewVersions").required()
@@ -98,7 +98,7 @@ func checkWebhook(hook *node) {
 	checkMatchConditions(hook.at("matchConditions"), newScope(false))
 }
 
-func checkClient(client *node) {
+func checkClient(client *place) {
 	client.exactlyOne("url", "service")
 	client.at("url").is(func(text string) string {
 		address, err := url.Parse(text)
@@ -114,14 +114,14 @@ func checkClient(client *node) {
 	})
 }
 
-func checkServiceReference(service *node) {
+func checkServiceReference(service *place) {
 	if service.set() {
 		service.requires("name", "namespace")
 		checkPortNumber(service.at("port"))
 	}
 }
 
-func checkAdmissionRule(rule *node) {
+func checkAdmissionRule(rule *place) {
 	for _, name := range []string{"operations", "apiGroups", "apiVersions"} {
 		rule.at(name).required().wildcardAlone()
 	}
@@ -146,7 +146,7 @@ func apiServiceRules() rules {
 	return rules{name: pathSegment, anyFinalizer: true, check: checkAPIService}
 }
 
-func checkAPIService(api *node) {
+func checkAPIService(api *place) {
 	spec, name := api.at("spec"), api.down("metadata", "name")
 	group, version := spec.at("group").is(dnsSubdomain), spec.at("version").required().is(letterFirstLabel)
 	name.failIf(name.value != version.text()+"."+group.text(), "must be spec.version and spec.group, joined by a dot", group, version)

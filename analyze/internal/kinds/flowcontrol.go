@@ -26,13 +26,13 @@ func flowControlDefaults() defaulters {
 }
 
 // checkMandatory refuses any other spec than the one that the server fixes for an object of this name.
-func checkMandatory(spec *node, fixed any) {
+func checkMandatory(spec *place, fixed any) {
 	var want tree.Value
 	differs := recode(fixed, &want) == nil && !tree.Equal(want, spec.value)
 	spec.failIf(differs, "must stay as the server defines it, since every cluster needs the object of this name")
 }
 
-func checkFlowSchema(flow *node) {
+func checkFlowSchema(flow *place) {
 	spec, name := flow.at("spec"), flow.down("metadata", "name")
 	precedence := spec.at("matchingPrecedence")
 	precedence.between(1, 10000)
@@ -49,7 +49,7 @@ func checkFlowSchema(flow *node) {
 	}
 }
 
-func checkFlowRule(rule *node) {
+func checkFlowRule(rule *place) {
 	for subject := range rule.at("subjects").required().items() {
 		switch field := subject.union("kind", map[string]string{"User": "user", "Group": "group", "ServiceAccount": "serviceAccount"}); field {
 		case "user", "group":
@@ -77,7 +77,7 @@ func checkFlowRule(rule *node) {
 	}
 }
 
-func checkFlowVerbs(verbs *node) {
+func checkFlowVerbs(verbs *place) {
 	verbs.required().wildcardAlone().eachOneOf("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "proxy", "*")
 }
 
@@ -85,7 +85,7 @@ func orWildcard(valid format) format {
 	return func(text string) string { return unless(text == "*", valid(text)) }
 }
 
-func checkPriorityLevel(level *node) {
+func checkPriorityLevel(level *place) {
 	spec, name := level.at("spec"), level.down("metadata", "name")
 	level.down("metadata", "annotations", "flowcontrol.k8s.io/v1beta3-preserve-zero-concurrency-shares").forbid("by anyone but the server")
 	kind, limited, exempt := spec.at("type").oneOf("Limited", "Exempt"), spec.at("limited"), spec.at("exempt")
@@ -97,7 +97,7 @@ func checkPriorityLevel(level *node) {
 		limited.required()
 		exempt.forbid("with type Limited", kind)
 	}
-	for _, shares := range []*node{limited, exempt} {
+	for _, shares := range []*place{limited, exempt} {
 		shares.at("nominalConcurrencyShares").atLeast(0)
 		shares.at("lendablePercent").between(0, 100)
 		shares.at("borrowingLimitPercent").atLeast(0)
@@ -110,7 +110,7 @@ func checkPriorityLevel(level *node) {
 	}
 }
 
-func checkQueuing(queuing *node) {
+func checkQueuing(queuing *place) {
 	queues, hand := queuing.at("queues"), queuing.at("handSize")
 	queuing.at("queueLengthLimit").atLeast(1)
 	queues.between(1, 10_000_000)

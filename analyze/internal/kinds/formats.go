@@ -181,13 +181,13 @@ func atMost(longest int) format {
 
 // checkStrictIP refuses the spellings of an address or range that programs read in different ways.
 // One that the stored object has already is let through.
-func checkStrictIP(address *node) {
+func checkStrictIP(address *place) {
 	if address.since(36) && strictIP(address.text()) != "" && !address.isStored() {
 		address.is(strictIP)
 	}
 }
 
-func checkStrictIPs(list *node) {
+func checkStrictIPs(list *place) {
 	for item := range list.items() {
 		checkStrictIP(item)
 	}

@@ -66,13 +66,13 @@ type rules struct {
 	// prepare resets what users may not set, and fills in what the server allocates.
 	prepare func(object, old manifest.Fields, minor release.Minor)
 	// check judges any stored object, checkNew only a creation, and checkUpdate only an update.
-	check, checkNew func(object *node)
-	checkUpdate     func(object *node, old manifest.Fields)
-	checkSent       func(undecoded *node, old manifest.Fields)
+	check, checkNew func(object *place)
+	checkUpdate     func(object *place, old manifest.Fields)
+	checkSent       func(undecoded *place, old manifest.Fields)
 	// settle does to a new object what controllers do before it is next applied.
 	settle func(object manifest.Fields)
 	// writeStatus turns a write to a subresource, in which only status differs from old, into what is stored.
-	writeStatus func(object *node, old manifest.Fields, subresource string)
+	writeStatus func(object *place, old manifest.Fields, subresource string)
 	// unfold gives a stored object the write-only fields that would produce it.
 	unfold func(object manifest.Fields) manifest.Fields
 	// present replaces stand-ins that had to fit a field's type.
@@ -172,14 +172,14 @@ func (k *Kind) Check(stored manifest.Fields, minor release.Minor) []Fault {
 	return root.review.faults
 }
 
-func (k *Kind) checkObject(root *node) {
+func (k *Kind) checkObject(root *place) {
 	k.checkOwnMetadata(root)
 	if k.check != nil {
 		k.check(root)
 	}
 }
 
-func (k *Kind) checkOwnMetadata(root *node) {
+func (k *Kind) checkOwnMetadata(root *place) {
 	checkMetadata(root.at("metadata"), k.name)
 	if !k.anyFinalizer {
 		checkCoreFinalizers(root.down("metadata", "finalizers"))

@@ -3,7 +3,7 @@ package kinds
 import "strings"
 
 func leaseRules() rules {
-	return rules{anyFinalizer: true, check: func(lease *node) {
+	return rules{anyFinalizer: true, check: func(lease *place) {
 		spec := lease.at("spec")
 		spec.at("leaseDurationSeconds").atLeast(1)
 		spec.at("leaseTransitions").atLeast(0)

@@ -2,12 +2,10 @@ package kinds
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kdiff/kdiff/internal/lists"
 	"github.com/kdiff/kdiff/internal/tree"
@@ -26,7 +24,7 @@ func AnnotationSize(annotations tree.Value) int {
 	return size
 }
 
-func checkMetadata(metadata *node, name format) {
+func checkMetadata(metadata *place, name format) {
 	if name == nil {
 		name = dnsSubdomain
 	}
@@ -65,7 +63,7 @@ func dropRepeatedOwners(metadata manifest.Fields) {
 }
 
 // checkClaimTemplateMetadata checks what a template hands on to the claims that are made from it.
-func checkClaimTemplateMetadata(metadata *node) {
+func checkClaimTemplateMetadata(metadata *place) {
 	checkLabelsAndAnnotations(metadata)
 	for _, name := range metadata.keys() {
 		if name != "labels" && name != "annotations" {
@@ -75,7 +73,7 @@ func checkClaimTemplateMetadata(metadata *node) {
 }
 
 // checkCoreFinalizers is the stricter rule of the kinds that share the core group's validation.
-func checkCoreFinalizers(finalizers *node) {
+func checkCoreFinalizers(finalizers *place) {
 	for finalizer := range finalizers.items() {
 		if !strings.Contains(finalizer.text(), "/") {
 			standard := finalizer.value == "kubernetes" || finalizer.value == "orphan" || finalizer.value == "foregroundDeletion"
@@ -84,7 +82,7 @@ func checkCoreFinalizers(finalizers *node) {
 	}
 }
 
-func checkLabelsAndAnnotations(metadata *node) {
+func checkLabelsAndAnnotations(metadata *place) {
 	checkLabels(metadata.at("labels"))
 	annotations := metadata.at("annotations")
 	for _, key := range annotations.keys() {
@@ -95,67 +93,8 @@ func checkLabelsAndAnnotations(metadata *node) {
 	}
 }
 
-// keyIs checks the key under which a map holds the value.
-func (n *node) keyIs(valid format) *node {
-	if problem := valid(n.step.Field); problem != "" {
-		n.fail(problem)
-	}
-	return n
-}
-
-func checkLabels(labels *node) {
+func checkLabels(labels *place) {
 	for _, key := range labels.keys() {
 		labels.at(key).keyIs(labelKey).is(labelValue)
 	}
 }
-
-func checkSelector(selector *node) {
-	checkLabels(selector.at("matchLabels"))
-	for expression := range selector.at("matchExpressions").items() {
-		expression.at("key").is(labelKey)
-		expression.at("operator").oneOf("In", "NotIn", "Exists", "DoesNotExist")
-		checkOperands(expression)
-		expression.at("values").each(labelValue)
-	}
-}
-
-// checkOperands checks that a selector's expression has as many values as its operator takes.
-func checkOperands(expression *node) {
-	operator, values := expression.at("operator"), expression.at("values")
-	switch operator.text() {
-	case "In", "NotIn":
-		values.required()
-	case "Exists", "DoesNotExist":
-		values.forbid("with operator " + operator.text())
-	case "Gt", "Lt":
-		values.failIf(values.len() != 1, "must have exactly one item with operator "+operator.text())
-	}
-}
-
-// checkCountOrPercent checks a value such as 2 or "25%", and returns its number.
-func checkCountOrPercent(amount *node) int64 {
-	text, isText := amount.value.(string)
-	if !isText {
-		amount.atLeast(0)
-		return amount.int()
-	}
-	if len(validation.IsValidPercent(text)) > 0 {
-		amount.fail("must be a number without quotes, or a percentage such as 25%")
-		return 1
-	}
-	percent, _ := strconv.ParseInt(strings.TrimSuffix(text, "%"), 10, 64) //nolint:errcheck // Only digits are left, and too many give the largest number.
-	return percent
-}
-
-// checkShare is checkCountOrPercent for a part of a whole.
-func checkShare(amount *node) int64 {
-	number := checkCountOrPercent(amount)
-	amount.failIf(amount.text() != "" && number > 100, "must be at most 100%")
-	return number
-}
-
-func checkPortNumber(port *node) { port.between(1, 65535) }
-
-func checkPortNumberOrName(port *node) { checkPortNumber(port.is(portName)) }
-
-func checkProtocol(protocol *node) { protocol.oneOf("TCP", "UDP", "SCTP") }

@@ -13,7 +13,7 @@ import (
 )
 
 func namespaceRules() rules {
-	return rules{name: dnsLabel, prepare: prepareNamespace, explain: explainNamespaceEdit, check: func(namespace *node) {
+	return rules{name: dnsLabel, prepare: prepareNamespace, explain: explainNamespaceEdit, check: func(namespace *place) {
 		namespace.down("spec", "finalizers").each(labelKey)
 		checkCoreFinalizers(namespace.down("spec", "finalizers"))
 		checkPodSecurityLabels(namespace.down("metadata", "labels"))
@@ -23,12 +23,12 @@ func namespaceRules() rules {
 var podSecurityVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(latest|v1\.(0|[1-9]\d*))$`) })
 
 // checkPodSecurityLabels does what Pod Security admission does, which every server runs by default.
-func checkPodSecurityLabels(labels *node) {
+func checkPodSecurityLabels(labels *place) {
 	if !labels.since(23) {
 		return
 	}
 	// A label that the stored Namespace has with the same value is let through.
-	edited := func(name string) *node {
+	edited := func(name string) *place {
 		label := labels.at("pod-security.kubernetes.io/" + name)
 		if label.value == tree.Lookup(label.review.old, label.path()) {
 			label.value = nil

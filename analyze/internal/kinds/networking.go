@@ -25,13 +25,13 @@ func networkingDefaults() defaulters {
 }
 
 func ingressRules() rules {
-	return rules{check: checkIngress, checkNew: func(ingress *node) {
+	return rules{check: checkIngress, checkNew: func(ingress *place) {
 		annotation, class := ingress.down("metadata", "annotations", "kubernetes.io/ingress.class"), ingress.down("spec", "ingressClassName")
 		annotation.failIf(annotation.value != nil && class.set() && annotation.value != class.value, "must be the same as spec.ingressClassName", class)
 	}}
 }
 
-func checkIngress(ingress *node) {
+func checkIngress(ingress *place) {
 	spec := ingress.at("spec")
 	spec.failIf(!spec.has("rules") && !spec.has("defaultBackend"), "needs rules or a defaultBackend")
 	spec.at("ingressClassName").is(dnsSubdomain)
@@ -53,7 +53,7 @@ func checkIngress(ingress *node) {
 	}
 }
 
-func checkRoute(route *node) {
+func checkRoute(route *place) {
 	checkBackend(route.at("backend"))
 	kind, path := route.at("pathType").required().oneOf("Exact", "Prefix", "ImplementationSpecific"), route.at("path")
 	literal := kind.value == "Exact" || kind.value == "Prefix"
@@ -62,7 +62,7 @@ func checkRoute(route *node) {
 	path.failIf(literal && (ambiguous || strings.Contains(path.text(), "//")), "may not hold //, an encoded slash, or . or .. as a segment")
 }
 
-func checkBackend(backend *node) {
+func checkBackend(backend *place) {
 	backend.exactlyOne("service", "resource")
 	checkTypedReference(backend.at("resource"))
 	if service := backend.at("service"); service.set() {
@@ -74,7 +74,7 @@ func checkBackend(backend *node) {
 	}
 }
 
-func checkTypedReference(reference *node) {
+func checkTypedReference(reference *place) {
 	if reference.set() {
 		reference.at("apiGroup").is(dnsSubdomain)
 		reference.at("kind").required().is(pathSegment)
@@ -85,7 +85,7 @@ func checkTypedReference(reference *node) {
 func ingressClassRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because it would hand every Ingress of the class to another controller", tree.Path("spec", "controller")),
-		check: func(class *node) {
+		check: func(class *place) {
 			class.down("spec", "controller").required().is(domainPath).is(atMost(250))
 			parameters := class.down("spec", "parameters")
 			checkTypedReference(parameters)
@@ -100,7 +100,7 @@ func ingressClassRules() rules {
 
 func networkPolicyRules() rules { return rules{check: checkNetworkPolicy} }
 
-func checkNetworkPolicy(policy *node) {
+func checkNetworkPolicy(policy *place) {
 	spec := policy.at("spec")
 	checkSelector(spec.at("podSelector"))
 	spec.at("policyTypes").eachOneOf("Ingress", "Egress")
@@ -117,7 +117,7 @@ func checkNetworkPolicy(policy *node) {
 	}
 }
 
-func checkPolicyPort(port *node) {
+func checkPolicyPort(port *place) {
 	checkProtocol(port.at("protocol"))
 	first, last := port.at("port"), port.at("endPort")
 	checkPortNumberOrName(first)
@@ -128,7 +128,7 @@ func checkPolicyPort(port *node) {
 	}
 }
 
-func checkPeer(peer *node) {
+func checkPeer(peer *place) {
 	peer.failIf(peer.len() == 0, "needs a podSelector, a namespaceSelector or an ipBlock")
 	checkSelector(peer.at("podSelector"))
 	checkSelector(peer.at("namespaceSelector"))

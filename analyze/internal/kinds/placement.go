@@ -13,7 +13,7 @@ const (
 )
 
 // checkPlacement checks what tells the scheduler where a pod may run.
-func checkPlacement(spec *node) {
+func checkPlacement(spec *place) {
 	checkLabels(spec.at("nodeSelector"))
 	checkTolerations(spec.at("tolerations"))
 	checkSpread(spec.at("topologySpreadConstraints"))
@@ -37,7 +37,7 @@ func checkPlacement(spec *node) {
 	}
 }
 
-func checkNodeSelector(selector *node) {
+func checkNodeSelector(selector *place) {
 	if !selector.set() {
 		return
 	}
@@ -51,7 +51,7 @@ func checkNodeSelector(selector *node) {
 	}
 }
 
-func checkNodeTerm(term *node) {
+func checkNodeTerm(term *place) {
 	for expression := range term.at("matchExpressions").items() {
 		expression.at("key").is(labelKey)
 		expression.at("operator").oneOf("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
@@ -66,7 +66,7 @@ func checkNodeTerm(term *node) {
 	}
 }
 
-func checkPodTerm(term *node) {
+func checkPodTerm(term *place) {
 	checkSelector(term.at("labelSelector"))
 	checkSelector(term.at("namespaceSelector"))
 	term.at("namespaces").each(dnsLabel)
@@ -79,7 +79,7 @@ func checkPodTerm(term *node) {
 }
 
 // checkLabelKeys checks the keys whose values a pod adds to the term's selector.
-func checkLabelKeys(term *node, field string) {
+func checkLabelKeys(term *place, field string) {
 	keys := term.at(field)
 	keys.each(labelKey)
 	if !term.has("labelSelector") {
@@ -97,7 +97,7 @@ func checkLabelKeys(term *node, field string) {
 	}
 }
 
-func checkTolerations(tolerations *node) {
+func checkTolerations(tolerations *place) {
 	for toleration := range tolerations.items() {
 		key, value := toleration.at("key").is(labelKey), toleration.at("value")
 		operator := toleration.at("operator").oneOf("Equal", "Exists")
@@ -112,7 +112,7 @@ func checkTolerations(tolerations *node) {
 	}
 }
 
-func checkSpread(constraints *node) {
+func checkSpread(constraints *place) {
 	seen := map[[2]string]bool{}
 	for constraint := range constraints.items() {
 		constraint.at("maxSkew").atLeast(1)

@@ -20,7 +20,7 @@ func podRules() rules {
 }
 
 func podTemplateRules() rules {
-	return rules{check: func(object *node) { checkPodTemplate(object.at("template")) }, explain: explainPodEdit, podSpec: []string{"template", "spec"}}
+	return rules{check: func(object *place) { checkPodTemplate(object.at("template")) }, explain: explainPodEdit, podSpec: []string{"template", "spec"}}
 }
 
 func podDefaults() defaulters {
@@ -158,7 +158,7 @@ func selectByOwnLabels(term manifest.Fields, keys, operator string, labels manif
 	}
 }
 
-func checkPod(pod *node) {
+func checkPod(pod *place) {
 	spec := pod.at("spec")
 	checkPodAnnotations(pod.down("metadata", "annotations"), spec)
 	checkPodSpec(spec, nil)
@@ -171,7 +171,7 @@ func checkPod(pod *node) {
 	}
 }
 
-func checkNewPod(pod *node) {
+func checkNewPod(pod *place) {
 	spec := pod.at("spec")
 	spec.at("ephemeralContainers").forbid("on a new Pod")
 	checkSeccompAgrees(pod.down("metadata", "annotations"), spec)
@@ -182,7 +182,7 @@ func checkNewPod(pod *node) {
 
 const podIsFixed = "cannot change on a Pod that exists"
 
-func checkPodUpdate(pod *node, old manifest.Fields) {
+func checkPodUpdate(pod *place, old manifest.Fields) {
 	spec, was := pod.at("spec"), tree.Map(old, "spec")
 	mutable := []string{
 		"containers", "initContainers", "activeDeadlineSeconds", "tolerations", "schedulingGates", "serviceAccount",
@@ -227,7 +227,7 @@ func includes(all, some []manifest.Fields, ignored string) bool {
 }
 
 // keepContainersBut refuses every change to a pod's containers, apart from one to the given field.
-func keepContainersBut(spec *node, was manifest.Fields, reason, mutable string) {
+func keepContainersBut(spec *place, was manifest.Fields, reason, mutable string) {
 	for _, list := range []string{"initContainers", "containers"} {
 		containers, before := spec.at(list), mapsIn(was, list)
 		sameNames := slices.EqualFunc(mapsIn(containers.value), before, func(a, b manifest.Fields) bool { return a["name"] == b["name"] })
@@ -242,7 +242,7 @@ func keepContainersBut(spec *node, was manifest.Fields, reason, mutable string) 
 }
 
 // checkGatedPlacement lets a Pod that waits at a scheduling gate narrow its choice of nodes.
-func checkGatedPlacement(spec *node, was manifest.Fields) {
+func checkGatedPlacement(spec *place, was manifest.Fields) {
 	const reason = "can only be narrowed on a Pod that waits at a scheduling gate"
 	for _, key := range slices.Sorted(maps.Keys(tree.Map(was, "nodeSelector"))) {
 		spec.down("nodeSelector", key).keepAs(tree.Get(was, "nodeSelector", key), reason)

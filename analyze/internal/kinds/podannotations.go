@@ -28,7 +28,7 @@ func dropRetiredAnnotations(pod manifest.Fields) {
 	}
 }
 
-func checkPodAnnotations(annotations, spec *node) {
+func checkPodAnnotations(annotations, spec *place) {
 	for _, key := range annotations.keys() {
 		annotation := annotations.at(key)
 		container, isAppArmor := strings.CutPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix)
@@ -54,17 +54,17 @@ func checkPodAnnotations(annotations, spec *node) {
 }
 
 // asAnnotation spells a seccomp or AppArmor profile as the annotations that came before it did.
-func asAnnotation(profile *node) string {
+func asAnnotation(profile *place) string {
 	spelt := map[tree.Value]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/" + profile.at("localhostProfile").text()}
 	return spelt[profile.at("type").value]
 }
 
 // checkSeccompAgrees is for a template or a new Pod. The annotations of a Pod that exists may say anything.
-func checkSeccompAgrees(annotations, spec *node) {
+func checkSeccompAgrees(annotations, spec *place) {
 	if annotations.len() == 0 {
 		return
 	}
-	agrees := func(key string, owner *node) {
+	agrees := func(key string, owner *place) {
 		annotation, profile := annotations.at(key), owner.down("securityContext", "seccompProfile")
 		named := annotation.text()
 		if named == "docker/default" {
@@ -78,12 +78,12 @@ func checkSeccompAgrees(annotations, spec *node) {
 	}
 }
 
-func checkAppArmorAnnotation(annotation, spec *node, containerName string) {
+func checkAppArmorAnnotation(annotation, spec *place, containerName string) {
 	if !strings.HasPrefix(annotation.text(), "localhost/") {
 		annotation.oneOf("", "runtime/default", "unconfined", "localhost/NAME")
 	}
 	containers := containersOf(spec)
-	index := slices.IndexFunc(containers, func(container *node) bool { return container.at("name").value == containerName })
+	index := slices.IndexFunc(containers, func(container *place) bool { return container.at("name").value == containerName })
 	if index < 0 {
 		annotation.fail("names a container that the pod does not have")
 		return

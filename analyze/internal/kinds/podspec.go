@@ -17,8 +17,8 @@ import (
 var inTemplate = []string{"spec", "template", "spec"}
 
 // checkSentPodSpec refuses the empty lists that the server takes for a value, which decoding drops.
-func checkSentPodSpec(spec *node) {
-	refuseEmpty := func(list *node, when string) {
+func checkSentPodSpec(spec *place) {
+	refuseEmpty := func(list *place, when string) {
 		if _, isList := list.value.([]tree.Value); isList && list.len() == 0 {
 			list.fail("may not be set " + when + ", even to an empty list")
 		}
@@ -31,28 +31,28 @@ func checkSentPodSpec(spec *node) {
 	}
 }
 
-func checkPodTemplate(template *node) {
+func checkPodTemplate(template *place) {
 	checkTemplateMetadata(template)
 	checkTemplateSpec(template.at("spec"), nil)
 }
 
-func checkTemplateMetadata(template *node) {
+func checkTemplateMetadata(template *place) {
 	checkLabelsAndAnnotations(template.at("metadata"))
 	checkPodAnnotations(template.down("metadata", "annotations"), template.at("spec"))
 }
 
 // checkTemplateSpec takes the names of the claim templates, which a StatefulSet's pods get as volumes.
-func checkTemplateSpec(spec *node, claims []string) {
+func checkTemplateSpec(spec *place, claims []string) {
 	checkPodSpec(spec, claims)
 	checkSeccompAgrees(spec.parent.down("metadata", "annotations"), spec)
 	spec.at("ephemeralContainers").forbid("in a pod template")
 }
 
-func containersOf(spec *node) []*node {
+func containersOf(spec *place) []*place {
 	return slices.AppendSeq(slices.Collect(spec.at("containers").items()), spec.at("initContainers").items())
 }
 
-func checkPodSpec(spec *node, claims []string) {
+func checkPodSpec(spec *place, claims []string) {
 	volumes := checkVolumes(spec.at("volumes"), claims)
 	checkContainers(spec, volumes)
 	checkPlacement(spec)
@@ -82,7 +82,7 @@ func checkPodSpec(spec *node, claims []string) {
 	checkOperatingSystem(spec)
 }
 
-func checkPodNetwork(spec *node) {
+func checkPodNetwork(spec *place) {
 	spec.at("hostname").is(dnsLabel)
 	spec.at("subdomain").is(dnsLabel)
 	override := spec.at("hostnameOverride").is(atMost(64)).is(dnsSubdomain)
@@ -99,7 +99,7 @@ func checkPodNetwork(spec *node) {
 	servers.each(ipAddress)
 	checkStrictIPs(servers)
 	config.at("searches").atMostItems(32)
-	searched := strings.Join(lists.Map(slices.Collect(config.at("searches").items()), (*node).text), " ")
+	searched := strings.Join(lists.Map(slices.Collect(config.at("searches").items()), (*place).text), " ")
 	config.at("searches").failIf(len(searched) > 2048, "may have at most 2048 characters in all, with a space between items")
 	config.at("searches").each(func(domain string) string {
 		name := strings.TrimSuffix(domain, ".")
@@ -135,7 +135,7 @@ func hostNamespaceOf(sysctl string) string {
 	return ""
 }
 
-func checkPodSecurity(spec *node) {
+func checkPodSecurity(spec *place) {
 	context := spec.at("securityContext")
 	checkSecurityContext(context)
 	context.at("fsGroup").between(0, math.MaxInt32)
@@ -173,7 +173,7 @@ func checkPodSecurity(spec *node) {
 }
 
 // checkSecurityContext checks the fields that pods and containers share.
-func checkSecurityContext(context *node) {
+func checkSecurityContext(context *place) {
 	if context.len() == 0 {
 		return
 	}
@@ -198,7 +198,7 @@ func checkSecurityContext(context *node) {
 }
 
 // checkOperatingSystem refuses the settings of one system in a pod that names the other.
-func checkOperatingSystem(spec *node) {
+func checkOperatingSystem(spec *place) {
 	if !spec.has("os") {
 		return
 	}

@@ -12,7 +12,7 @@ func validatingPolicyRules() rules { return rules{anyFinalizer: true, check: che
 func mutatingPolicyRules() rules { return rules{anyFinalizer: true, check: checkMutatingPolicy} }
 
 func validatingBindingRules() rules {
-	return rules{anyFinalizer: true, check: func(binding *node) {
+	return rules{anyFinalizer: true, check: func(binding *place) {
 		checkPolicyBinding(binding.at("spec"))
 		actions := binding.down("spec", "validationActions").required()
 		actions.eachOneOf("Deny", "Warn", "Audit")
@@ -22,14 +22,14 @@ func validatingBindingRules() rules {
 }
 
 func mutatingBindingRules() rules {
-	return rules{anyFinalizer: true, check: func(binding *node) {
+	return rules{anyFinalizer: true, check: func(binding *place) {
 		checkPolicyBinding(binding.at("spec"))
 		checkMutatedOperations(binding.down("spec", "matchResources"))
 	}}
 }
 
 // checkPolicy checks what both kinds of policy have, and returns what their other expressions can refer to.
-func checkPolicy(spec *node) scope {
+func checkPolicy(spec *place) scope {
 	spec.at("failurePolicy").oneOf("Fail", "Ignore")
 	if parameter := spec.at("paramKind"); parameter.set() {
 		parameter.at("apiVersion").required().is(groupVersion)
@@ -53,7 +53,7 @@ func groupVersion(text string) string {
 	return unless(valid, apiVersionRule)
 }
 
-func checkMatchResources(match *node) {
+func checkMatchResources(match *place) {
 	match.at("matchPolicy").oneOf("Exact", "Equivalent")
 	checkSelector(match.at("namespaceSelector"))
 	checkSelector(match.at("objectSelector"))
@@ -66,7 +66,7 @@ func checkMatchResources(match *node) {
 	}
 }
 
-func checkValidatingPolicy(policy *node) {
+func checkValidatingPolicy(policy *place) {
 	spec := policy.at("spec")
 	in := checkPolicy(spec)
 	validations, annotations := spec.at("validations"), spec.at("auditAnnotations")
@@ -85,7 +85,7 @@ func checkValidatingPolicy(policy *node) {
 	}
 }
 
-func checkValidation(validation *node, in scope) {
+func checkValidation(validation *place, in scope) {
 	in.check(validation.at("expression"), cel.BoolType)
 	if validation.has("messageExpression") {
 		in.declared.HasAuthorizer = false
@@ -98,7 +98,7 @@ func checkValidation(validation *node, in scope) {
 	validation.at("reason").oneOf("Forbidden", "Invalid", "RequestEntityTooLarge")
 }
 
-func checkMutatingPolicy(policy *node) {
+func checkMutatingPolicy(policy *place) {
 	spec := policy.at("spec")
 	in := checkPolicy(spec)
 	in.declared.HasPatchTypes = true
@@ -114,14 +114,14 @@ func checkMutatingPolicy(policy *node) {
 	}
 }
 
-func checkMutatedOperations(match *node) {
+func checkMutatedOperations(match *place) {
 	for rule := range match.at("resourceRules").items() {
 		operations := rule.at("operations")
 		operations.failIf(operations.holds("DELETE"), "may not hold DELETE, since a deletion has no object to change")
 	}
 }
 
-func checkPolicyBinding(spec *node) {
+func checkPolicyBinding(spec *place) {
 	spec.at("policyName").required().is(dnsSubdomain)
 	checkMatchResources(spec.at("matchResources"))
 	if parameter := spec.at("paramRef"); parameter.set() {

@@ -12,16 +12,16 @@ import (
 )
 
 func quotaRules() rules {
-	return rules{check: checkQuota, checkUpdate: func(quota *node, old manifest.Fields) {
-		scopes, was := quota.down("spec", "scopes"), &node{value: tree.Get(old, "spec", "scopes")}
+	return rules{check: checkQuota, checkUpdate: func(quota *place, old manifest.Fields) {
+		scopes, was := quota.down("spec", "scopes"), &place{value: tree.Get(old, "spec", "scopes")}
 		if !scopes.holdsAll(was) || !was.holdsAll(scopes) {
 			scopes.keep(old, "cannot change, because the usage on record was counted by them")
 		}
 	}}
 }
 
-func (n *node) holdsAll(other *node) bool {
-	return !slices.ContainsFunc(tree.List(other.value), func(item tree.Value) bool { return !n.holds(item) })
+func (p *place) holdsAll(other *place) bool {
+	return !slices.ContainsFunc(tree.List(other.value), func(item tree.Value) bool { return !p.holds(item) })
 }
 
 func limitRangeRules() rules { return rules{check: checkLimitRange} }
@@ -61,12 +61,12 @@ func anyResource(name string) string {
 	return quotaResource(name)
 }
 
-func checkQuota(quota *node) {
+func checkQuota(quota *place) {
 	spec := quota.at("spec")
 	hard := spec.at("hard")
 	checkAmounts(hard, quotaResource)
 	checkScopes(slices.Collect(spec.at("scopes").items()), hard)
-	var selected []*node
+	var selected []*place
 	for expression := range spec.down("scopeSelector", "matchExpressions").items() {
 		scope, operator := expression.at("scopeName"), expression.at("operator").oneOf("In", "NotIn", "Exists", "DoesNotExist")
 		if scope.value != "PriorityClass" && scope.value != "VolumeAttributesClass" {
@@ -78,7 +78,7 @@ func checkQuota(quota *node) {
 	checkScopes(selected, hard)
 }
 
-func checkScopes(scopes []*node, hard *node) {
+func checkScopes(scopes []*place, hard *place) {
 	seen := map[string]bool{}
 	for _, scope := range scopes {
 		scope.oneOf("Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity", "VolumeAttributesClass")
@@ -98,7 +98,7 @@ func checkScopes(scopes []*node, hard *node) {
 	}
 }
 
-func checkLimitRange(limitRange *node) {
+func checkLimitRange(limitRange *place) {
 	limits := limitRange.down("spec", "limits")
 	limits.unique("type")
 	for limit := range limits.items() {
@@ -120,7 +120,7 @@ func checkLimitRange(limitRange *node) {
 	}
 }
 
-func checkBounds(limit *node, valid format) {
+func checkBounds(limit *place, valid format) {
 	rising := []string{"min", "defaultRequest", "default", "max"}
 	for index, bound := range rising {
 		for _, name := range limit.at(bound).keys() {
@@ -136,7 +136,7 @@ func checkBounds(limit *node, valid format) {
 	ratios := limit.at("maxLimitRequestRatio")
 	for _, name := range ratios.keys() {
 		ratio, lowest, highest := ratios.at(name).keyIs(valid), limit.down("min", name), limit.down("max", name)
-		number := func(n *node) float64 { return n.amount().AsApproximateFloat64() }
+		number := func(p *place) float64 { return p.amount().AsApproximateFloat64() }
 		ratio.failIf(number(ratio) < 1, "must be at least 1")
 		ratio.failIf(lowest.set() && highest.set() && number(ratio) > number(highest)/number(lowest)+1e-9, "may not exceed max divided by min", lowest, highest)
 	}

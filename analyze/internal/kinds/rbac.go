@@ -43,7 +43,7 @@ func rbacDefaults() defaulters {
 	}
 }
 
-func checkRole(role *node) {
+func checkRole(role *place) {
 	for rule := range role.at("rules").items() {
 		rule.requires("verbs")
 		switch urls := rule.at("nonResourceURLs"); {
@@ -62,7 +62,7 @@ func checkRole(role *node) {
 	}
 }
 
-func checkBinding(binding *node) {
+func checkBinding(binding *place) {
 	role, clusterWide := binding.at("roleRef"), binding.at("kind").value == "ClusterRoleBinding"
 	role.at("apiGroup").oneOf(rbacv1.GroupName)
 	role.at("name").required().is(pathSegment)

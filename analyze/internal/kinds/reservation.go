@@ -17,12 +17,14 @@ type Reservation struct {
 func Reservations(service manifest.Fields) []Reservation {
 	spec := newRoot(service, nil, 0).at("spec")
 	var found []Reservation
-	reserve := func(place *node, isReal bool) {
-		if isReal && !slices.ContainsFunc(found, func(earlier Reservation) bool { return earlier.Value == place.value }) {
-			found = append(found, Reservation{tree.Named(service, place.path()), place.value})
+	isTaken := map[tree.Value]bool{}
+	reserve := func(at *place, isReal bool) {
+		if isReal && !isTaken[at.value] {
+			isTaken[at.value] = true
+			found = append(found, Reservation{tree.Named(service, at.path()), at.value})
 		}
 	}
-	for _, address := range slices.AppendSeq([]*node{spec.at("clusterIP")}, spec.at("clusterIPs").items()) {
+	for _, address := range slices.AppendSeq([]*place{spec.at("clusterIP")}, spec.at("clusterIPs").items()) {
 		reserve(address, ipAddress(address.text()) == "")
 	}
 	if hasNodePorts(tree.Map(spec.value)) {

@@ -13,21 +13,21 @@ import (
 
 const hugePages = corev1.ResourceHugePagesPrefix
 
-func (n *node) amount() *resource.Quantity {
-	amount, _ := quantityOf(n.value)
+func (p *place) amount() *resource.Quantity {
+	amount, _ := quantityOf(p.value)
 	return &amount
 }
 
 // notAbove refuses a quantity that exceeds another, where both are set.
-func (n *node) notAbove(ceiling *node, called string) {
-	if n.set() && ceiling.set() && n.amount().Cmp(*ceiling.amount()) > 0 {
-		n.fail("may not exceed "+called+", "+ceiling.text(), ceiling)
+func (p *place) notAbove(ceiling *place, called string) {
+	if p.set() && ceiling.set() && p.amount().Cmp(*ceiling.amount()) > 0 {
+		p.fail("may not exceed "+called+", "+ceiling.text(), ceiling)
 	}
 }
 
-func (n *node) notNegative() { n.failIf(strings.HasPrefix(n.text(), "-"), "may not be negative") }
+func (p *place) notNegative() { p.failIf(strings.HasPrefix(p.text(), "-"), "may not be negative") }
 
-func (n *node) positive() { n.failIf(n.set() && n.amount().Sign() <= 0, "must be more than zero") }
+func (p *place) positive() { p.failIf(p.set() && p.amount().Sign() <= 0, "must be more than zero") }
 
 func isExtended(name string) bool {
 	return strings.Contains(name, "/") && !strings.Contains(name, corev1.ResourceDefaultNamespacePrefix)
@@ -45,7 +45,7 @@ func containerResource(name string) string {
 }
 
 // checkAmounts checks a map from the names of resources to quantities.
-func checkAmounts(amounts *node, valid format) {
+func checkAmounts(amounts *place, valid format) {
 	for _, name := range amounts.keys() {
 		amount := amounts.at(name).keyIs(valid)
 		amount.notNegative()
@@ -55,7 +55,7 @@ func checkAmounts(amounts *node, valid format) {
 	}
 }
 
-func checkResources(resources, spec *node) {
+func checkResources(resources, spec *place) {
 	if resources.len() == 0 {
 		return
 	}
@@ -84,7 +84,7 @@ func checkResources(resources, spec *node) {
 	}
 }
 
-func checkHugePages(limits, requests *node) {
+func checkHugePages(limits, requests *place) {
 	ordinary := limits.has("cpu") || limits.has("memory") || requests.has("cpu") || requests.has("memory")
 	for _, name := range limits.keys() {
 		if size, ok := strings.CutPrefix(name, hugePages); ok {
@@ -96,13 +96,13 @@ func checkHugePages(limits, requests *node) {
 	}
 }
 
-func checkOverhead(overhead *node) {
+func checkOverhead(overhead *place) {
 	checkAmounts(overhead, containerResource)
 	checkHugePages(overhead, overhead)
 }
 
 // checkPodResources checks the budget that a pod's containers share.
-func checkPodResources(spec *node) {
+func checkPodResources(spec *place) {
 	checkOverhead(spec.at("overhead"))
 	resources := spec.at("resources")
 	if !resources.set() {

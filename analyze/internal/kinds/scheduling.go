@@ -22,7 +22,7 @@ var systemPriorities = map[string]int64{"system-cluster-critical": 2_000_000_000
 func priorityClassRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because pods were given it when they were admitted", tree.Path("value"), tree.Path("preemptionPolicy")),
-		check: func(class *node) {
+		check: func(class *place) {
 			class.at("preemptionPolicy").oneOf("PreemptLowerPriority", "Never")
 			name, value := class.down("metadata", "name"), class.at("value")
 			if !strings.HasPrefix(name.text(), "system-") {
@@ -39,7 +39,7 @@ func runtimeClassRules() rules {
 	return rules{
 		anyFinalizer: true,
 		checkUpdate:  keepFields("cannot change, because running pods were started with it", tree.Path("handler")),
-		check: func(class *node) {
+		check: func(class *place) {
 			class.at("handler").required().is(dnsLabel)
 			checkOverhead(class.down("overhead", "podFixed"))
 			checkLabels(class.down("scheduling", "nodeSelector"))
@@ -53,7 +53,7 @@ func runtimeClassRules() rules {
 }
 
 func budgetRules() rules {
-	return rules{name: pathSegment, anyFinalizer: true, check: func(budget *node) {
+	return rules{name: pathSegment, anyFinalizer: true, check: func(budget *place) {
 		spec := budget.at("spec")
 		spec.atMostOne("minAvailable", "maxUnavailable")
 		checkShare(spec.at("minAvailable"))

@@ -16,7 +16,7 @@ func serviceRules() rules {
 	return rules{
 		name: dnsLabel, prepare: prepareService, check: checkService, checkUpdate: checkServiceUpdate,
 		present: presentService, explain: explainServiceEdit, assumption: serviceAssumption,
-		checkNew: func(service *node) {
+		checkNew: func(service *place) {
 			// Any other fault of the name has been found by now.
 			if name := service.down("metadata", "name"); dnsLabel(name.text()) == "" {
 				name.is(serviceName(service))
@@ -26,8 +26,8 @@ func serviceRules() rules {
 	}
 }
 
-func serviceName(n *node) format {
-	if n.since(36) {
+func serviceName(p *place) format {
+	if p.since(36) {
 		return dnsLabel
 	}
 	return letterFirstLabel
@@ -78,7 +78,7 @@ func hasHealthCheck(spec manifest.Fields) bool {
 	return isBalanced(spec) && spec["externalTrafficPolicy"] == "Local"
 }
 
-func checkService(service *node) {
+func checkService(service *place) {
 	spec := service.at("spec")
 	fields, kind := tree.Map(spec.value), spec.at("type").oneOf("ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
 	checkServicePorts(spec)
@@ -119,7 +119,7 @@ func checkService(service *node) {
 	mode.failIf(mode.value != nil && hints.value != nil && mode.value != hints.value, "must be the same as the annotation "+hints.step.Field, hints)
 }
 
-func checkServicePorts(spec *node) {
+func checkServicePorts(spec *place) {
 	fields, ports := tree.Map(spec.value), spec.at("ports")
 	if hasAddress(fields) && !isHeadless(fields) {
 		ports.failIf(!ports.set(), "is required, unless the Service is headless or an ExternalName", spec.at("type"), spec.at("clusterIP"))
@@ -150,7 +150,7 @@ func checkServicePorts(spec *node) {
 }
 
 // checkSharedNodePorts is for a new Service, in which only ports of the same number can share a node port.
-func checkSharedNodePorts(ports *node) {
+func checkSharedNodePorts(ports *place) {
 	firstOfPort, taken := map[int64]int64{}, map[int64]bool{}
 	for port := range ports.items() {
 		number, nodePort := port.at("port").int(), port.at("nodePort")
@@ -162,19 +162,19 @@ func checkSharedNodePorts(ports *node) {
 	}
 }
 
-func checkNodePort(port *node) {
+func checkNodePort(port *place) {
 	number, old := port.int(), tree.Map(port.review.old, "spec")
 	switch {
 	case !port.set() || isStandInPort(number):
 	case number < 1 || number > 65535:
 		checkPortNumber(port)
-	case slices.Contains(nodePortsOf(old), port.value) || old["healthCheckNodePort"] == port.value:
-	case number < 30000 || number > 32767:
+	case number >= 30000 && number <= 32767:
+	case !slices.Contains(nodePortsOf(old), port.value) && old["healthCheckNodePort"] != port.value:
 		port.failUnlessConfigured("must be from 30000 to 32767", "The cluster is taken to have the default range of node ports.")
 	}
 }
 
-func checkBalancer(service *node) {
+func checkBalancer(service *place) {
 	spec := service.at("spec")
 	ranges, annotation := spec.at("loadBalancerSourceRanges"), service.down("metadata", "annotations", corev1.AnnotationLoadBalancerSourceRangesKey)
 	ranges.each(func(text string) string { return cidr(strings.TrimSpace(text)) })
@@ -185,13 +185,13 @@ func checkBalancer(service *node) {
 		annotation.failIf(malformed, "must list address ranges, as in 10.0.0.0/16,10.8.0.0/24")
 	}
 	if !isBalanced(tree.Map(spec.value)) {
-		for _, only := range []*node{ranges, annotation, spec.at("loadBalancerClass"), spec.at("allocateLoadBalancerNodePorts")} {
+		for _, only := range []*place{ranges, annotation, spec.at("loadBalancerClass"), spec.at("allocateLoadBalancerNodePorts")} {
 			only.failIf(only.value != nil, "may be set only with type LoadBalancer", spec.at("type"))
 		}
 	}
 }
 
-func checkServiceAddresses(spec *node) {
+func checkServiceAddresses(spec *place) {
 	fields := tree.Map(spec.value)
 	address, addresses, families := spec.at("clusterIP"), spec.at("clusterIPs"), spec.at("ipFamilies")
 	policy := spec.at("ipFamilyPolicy").oneOf("SingleStack", "PreferDualStack", "RequireDualStack")
@@ -224,11 +224,11 @@ func checkServiceAddresses(spec *node) {
 }
 
 func needsIPv6(spec manifest.Fields) bool {
-	return spec["ipFamilyPolicy"] == "RequireDualStack" && (!isHeadless(spec) || spec["selector"] != nil) ||
-		slices.Contains(tree.List(spec, "ipFamilies"), "IPv6") && (!isHeadless(spec) || spec["selector"] != nil)
+	asks := spec["ipFamilyPolicy"] == "RequireDualStack" || slices.Contains(tree.List(spec, "ipFamilies"), "IPv6")
+	return asks && (!isHeadless(spec) || spec["selector"] != nil)
 }
 
-func checkServiceUpdate(service *node, old manifest.Fields) {
+func checkServiceUpdate(service *place, old manifest.Fields) {
 	spec, was := service.at("spec"), tree.Map(old, "spec")
 	is := tree.Map(spec.value)
 	switch {

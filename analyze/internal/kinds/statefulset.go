@@ -39,7 +39,7 @@ func defaultStatefulSet(spec manifest.Fields) {
 	}
 }
 
-func checkStatefulSet(set *node) {
+func checkStatefulSet(set *place) {
 	spec := set.at("spec")
 	checkOwnSelector(spec)
 	checkController(spec)
@@ -70,7 +70,7 @@ func checkStatefulSet(set *node) {
 
 // refusedLate runs checks that the server makes only from a given release on. An earlier one stores
 // the StatefulSet and refuses its pods or claims, which is no better, so the faults stand.
-func refusedLate(set *node, since release.Minor, check func()) {
+func refusedLate(set *place, since release.Minor, check func()) {
 	first := len(set.review.faults)
 	check()
 	for index := first; index < len(set.review.faults) && !set.since(since); index++ {
@@ -79,7 +79,7 @@ func refusedLate(set *node, since release.Minor, check func()) {
 	}
 }
 
-func checkNewStatefulSet(set *node) {
+func checkNewStatefulSet(set *place) {
 	spec := set.at("spec")
 	refusedLate(set, 33, func() { spec.at("serviceName").optional().is(dnsLabel) })
 	refusedLate(set, 34, func() {
@@ -90,7 +90,7 @@ func checkNewStatefulSet(set *node) {
 	})
 }
 
-func checkStatefulSetUpdate(set *node, old manifest.Fields) {
+func checkStatefulSetUpdate(set *place, old manifest.Fields) {
 	keepSelector(set, old)
 	spec := set.at("spec")
 	spec.at("serviceName").keep(old, "cannot change, because it is part of every pod's DNS name")

@@ -41,7 +41,7 @@ func volumeRules() rules {
 	}}
 }
 
-func checkVolume(volume *node) {
+func checkVolume(volume *place) {
 	spec := volume.at("spec")
 	checkAccessModes(spec.at("accessModes"))
 	capacity := spec.at("capacity")
@@ -76,7 +76,7 @@ var beforeFlex = []string{
 	"awsElasticBlockStore", "cephfs", "cinder", "fc", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "nfs", "quobyte", "rbd",
 }
 
-func checkPersistentSource(spec *node, volumeName string) {
+func checkPersistentSource(spec *place, volumeName string) {
 	sources := sourcesOf(tree.Map(spec.value))
 	if spec.has("flexVolume") && slices.ContainsFunc(beforeFlex, spec.has) {
 		checkSource(spec.at("flexVolume"), volumeName)
@@ -100,7 +100,7 @@ func checkPersistentSource(spec *node, volumeName string) {
 	}
 }
 
-func checkVolumeUpdate(volume *node, old manifest.Fields) {
+func checkVolumeUpdate(volume *place, old manifest.Fields) {
 	const reason = "cannot change, because a PersistentVolume stands for one piece of storage for as long as it exists"
 	spec, was := volume.at("spec"), tree.Map(old, "spec")
 	for _, name := range spec.keysWith(was) {
@@ -140,7 +140,7 @@ func withStableLabels(affinity tree.Value) manifest.Fields {
 
 func provisionerName(name string) string { return labelKey(strings.ToLower(name)) }
 
-func checkParameters(parameters *node) {
+func checkParameters(parameters *place) {
 	parameters.atMostItems(512)
 	parameters.failIf(parameters.has(""), "may not have an empty key")
 	parameters.failIf(AnnotationSize(parameters.value) > 256<<10, "may take at most 262144 bytes in all")
@@ -150,8 +150,8 @@ func storageClassRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because volumes have already been made by this StorageClass as it is",
 			tree.Path("provisioner"), tree.Path("parameters"), tree.Path("reclaimPolicy"), tree.Path("volumeBindingMode")),
-		checkSent: func(class *node, old manifest.Fields) { class.at("parameters").keepAbsent(old) },
-		check: func(class *node) {
+		checkSent: func(class *place, old manifest.Fields) { class.at("parameters").keepAbsent(old) },
+		check: func(class *place) {
 			class.at("provisioner").required().is(provisionerName)
 			checkParameters(class.at("parameters"))
 			class.at("reclaimPolicy").optional().oneOf("Delete", "Retain")
@@ -185,7 +185,7 @@ func topologyOf(term tree.Value) tree.Value {
 func attributesClassRules() rules {
 	return rules{
 		checkUpdate: keepFields("cannot change, because volumes already carry this class as it is", tree.Path("driverName"), tree.Path("parameters")),
-		check: func(class *node) {
+		check: func(class *place) {
 			class.at("driverName").required().is(provisionerName)
 			checkParameters(class.at("parameters").required())
 		},
@@ -194,7 +194,7 @@ func attributesClassRules() rules {
 
 func driverRules() rules {
 	return rules{
-		checkUpdate: func(driver *node, old manifest.Fields) {
+		checkUpdate: func(driver *place, old manifest.Fields) {
 			fixed := []string{"attachRequired", "volumeLifecycleModes"}
 			if !driver.since(30) {
 				fixed = append(fixed, "fsGroupPolicy", "podInfoOnMount")
@@ -203,7 +203,7 @@ func driverRules() rules {
 				driver.down("spec", name).keep(old, "cannot change, because volumes were attached and mounted by it")
 			}
 		},
-		check: func(driver *node) {
+		check: func(driver *place) {
 			spec := driver.at("spec")
 			spec.at("fsGroupPolicy").oneOf("ReadWriteOnceWithFSType", "File", "None")
 			spec.at("volumeLifecycleModes").eachOneOf("Persistent", "Ephemeral")

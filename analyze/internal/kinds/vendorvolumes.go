@@ -9,7 +9,7 @@ import (
 )
 
 // checkVendorSource checks the sources that stand for one storage product, in a pod or a PersistentVolume.
-func checkVendorSource(source *node, volumeName string) {
+func checkVendorSource(source *place, volumeName string) {
 	switch source.step.Field {
 	case "awsElasticBlockStore", "gcePersistentDisk":
 		source.at("partition").between(0, 255)
@@ -45,13 +45,13 @@ func checkVendorSource(source *node, volumeName string) {
 	}
 }
 
-func checkSecretNamed(source *node) {
+func checkSecretNamed(source *place) {
 	if source.has("secretRef") {
 		source.at("secretRef").requires("name")
 	}
 }
 
-func checkAzureDisk(disk *node) {
+func checkAzureDisk(disk *place) {
 	disk.at("cachingMode").oneOf("None", "ReadOnly", "ReadWrite")
 	kind, uri := disk.at("kind").oneOf("Shared", "Dedicated", "Managed"), disk.at("diskURI")
 	if kind.value == "Managed" {
@@ -70,7 +70,7 @@ func iscsiName(name string) string {
 	return unless(iscsiNames().MatchString(name), "must be an iSCSI name, such as iqn.2001-04.com.example:disk1, or one that starts with eui. or naa.")
 }
 
-func checkISCSI(source *node, volumeName string) {
+func checkISCSI(source *place, volumeName string) {
 	source.at("iqn").optional().is(iscsiName)
 	source.at("lun").between(0, 255)
 	portal, initiator := source.at("targetPortal"), source.at("initiatorName").is(iscsiName)

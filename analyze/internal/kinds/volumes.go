@@ -70,7 +70,7 @@ func sourcesOf(volume manifest.Fields) []string {
 // podVolumes says, for the name of each of a pod's volumes, whether it is a claim.
 type podVolumes map[string]bool
 
-func checkVolumes(volumes *node, claims []string) podVolumes {
+func checkVolumes(volumes *place, claims []string) podVolumes {
 	known := podVolumes{}
 	for volume := range volumes.items() {
 		// A claim template takes the place of a volume of the same name.
@@ -89,7 +89,7 @@ func checkVolumes(volumes *node, claims []string) podVolumes {
 }
 
 // checkPodVolumes checks what a Pod must have right, and its template need not.
-func checkPodVolumes(volumes, podName *node) {
+func checkPodVolumes(volumes, podName *place) {
 	generated := map[string]bool{}
 	for volume := range volumes.items() {
 		if name := volume.at("name"); volume.has("ephemeral") && podName.set() {
@@ -107,7 +107,7 @@ func checkPodVolumes(volumes, podName *node) {
 	}
 }
 
-func checkOneSource(volume *node, sources []string, volumeName string) {
+func checkOneSource(volume *place, sources []string, volumeName string) {
 	if volume.atMostOne(sources...) != 1 {
 		volume.failIf(len(sources) == 0, "needs a source that this release supports")
 		return
@@ -115,7 +115,7 @@ func checkOneSource(volume *node, sources []string, volumeName string) {
 	checkSource(volume.at(sources[0]), volumeName)
 }
 
-func checkSource(source *node, volumeName string) {
+func checkSource(source *place, volumeName string) {
 	source.requires(sourceNeeds[source.step.Field]...)
 	checkFileMode(source.at("defaultMode"))
 	switch source.step.Field {
@@ -151,12 +151,12 @@ func checkSource(source *node, volumeName string) {
 	}
 }
 
-func checkFileMode(mode *node) {
+func checkFileMode(mode *place) {
 	mode.failIf(mode.int() < 0 || mode.int() > 0o777, "must be from 0 to 0777; without its leading 0, a mode is read as decimal")
 }
 
 // checkFiles checks the items of a source that the kubelet turns into files.
-func checkFiles(source *node) {
+func checkFiles(source *place) {
 	for file := range source.at("items").items() {
 		file.at("path").required().is(projectedPath)
 		checkFileMode(file.at("mode"))
@@ -173,9 +173,9 @@ func checkFiles(source *node) {
 	}
 }
 
-func checkProjections(projections *node) {
+func checkProjections(projections *place) {
 	written := map[string]bool{}
-	write := func(path *node) {
+	write := func(path *place) {
 		path.failIf(path.set() && written[path.text()], "is already the path of another file in the volume")
 		written[path.text()] = true
 	}
@@ -216,7 +216,7 @@ func checkProjections(projections *node) {
 	}
 }
 
-func checkMounts(container *node, volumes podVolumes) {
+func checkMounts(container *place, volumes podVolumes) {
 	mounts, devices := container.at("volumeMounts"), container.at("volumeDevices")
 	for mount := range mounts.items() {
 		name := mount.at("name").required()

@@ -8,7 +8,7 @@ import (
 	"github.com/kdiff/kdiff/internal/tree"
 )
 
-func checkWindowsOptions(options *node) {
+func checkWindowsOptions(options *place) {
 	options.at("gmsaCredentialSpecName").is(dnsSubdomain)
 	options.at("gmsaCredentialSpec").notEmpty().is(atMost(64 << 10))
 	options.at("runAsUserName").is(windowsAccount)
@@ -40,9 +40,9 @@ func windowsAccount(account string) string {
 	return unless(!strings.ContainsAny(user, reserved), "may not hold any of "+reserved+" in the user's name")
 }
 
-func checkHostProcess(spec *node) {
+func checkHostProcess(spec *place) {
 	ofPod := spec.down("securityContext", "windowsOptions", "hostProcess")
-	var ordinary []*node
+	var ordinary []*place
 	containers := containersOf(spec)
 	for _, container := range containers {
 		own := tree.Get(container.value, "securityContext", "windowsOptions", "hostProcess")

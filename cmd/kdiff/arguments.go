@@ -46,7 +46,8 @@ func (s *session) nameComparison(revisions loader.Revisions, paths []string) {
 	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {
 		arguments = append(arguments, "--")
 	}
-	if s.arguments = slices.Concat(arguments, paths); slices.ContainsFunc(s.arguments, isStream) {
+	// No arguments name a comparison too, so the list stays empty and not nil.
+	if s.arguments = append(arguments, paths...); slices.ContainsFunc(s.arguments, isStream) {
 		s.arguments = nil
 	}
 }

@@ -67,6 +67,9 @@ func (s *session) prepare(ctx context.Context, near string) (err error) {
 		}
 		s.config.Dir = cmp.Or(repository.Root(near), s.workingDir)
 	}
+	if err := repository.CheckOnDisk(ctx, s.config.Dir, s.revisions.Head, s.config.Paths()); err != nil {
+		return err
+	}
 	s.prepareLoading()
 	if err := s.loadCRDs(ctx); err != nil {
 		return err

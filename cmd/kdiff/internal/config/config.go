@@ -107,6 +107,15 @@ type Acceptance struct {
 	Reason  string   `yaml:"reason"`
 }
 
+// Paths returns the files and folders that it names to be read, as they are written.
+func (c *Config) Paths() []string {
+	paths := slices.Concat(c.CRDs, c.Charts, c.Operators.Packs)
+	for _, target := range c.Targets {
+		paths = append(paths, target.CRDs...)
+	}
+	return paths
+}
+
 // matching returns the entries of Targets that cover any of some slash paths, which are relative to Dir.
 func (c *Config) matching(names []string) []Target {
 	return lists.Filter(c.Targets, func(t Target) bool {

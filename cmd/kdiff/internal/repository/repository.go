@@ -68,21 +68,6 @@ func BothSides(ctx context.Context, root string, revisions loader.Revisions, nam
 	return at(base), now
 }
 
-// NotCheckedOut returns a file at the top of a repository that git has and the disk does not, as in a bare or a sparse clone.
-// It is nil for any other. head may be empty.
-func NotCheckedOut(ctx context.Context, root, head, name string) []byte {
-	if _, err := os.Stat("HEAD"); err == nil && root == "" && ask(ctx, "rev-parse", "--is-bare-repository") == "true" {
-		root, head = ".", cmp.Or(head, "HEAD")
-	}
-	if root == "" || strings.HasPrefix(head, "-") || head == "" && !strings.HasPrefix(ask(ctx, "-C", root, "ls-files", "-t", "--", name), "S") {
-		return nil
-	}
-	if text := ask(ctx, "-C", root, "cat-file", "blob", head+":"+name); text != "" {
-		return []byte(text)
-	}
-	return nil
-}
-
 // HasOrigin reports whether the clone knows the default branch of origin.
 func HasOrigin(ctx context.Context) bool { return commit(ctx, "refs/remotes/origin/HEAD") != "" }
 

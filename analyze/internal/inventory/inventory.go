@@ -21,8 +21,14 @@ import (
 // Inventory is the objects of one cluster. It is safe for concurrent use.
 type Inventory struct {
 	Cluster *model.Cluster
-	items   parallel.Memo[*manifest.Object, *Item]
+	items   parallel.Memo[itemKey, *Item]
 	edited  func() []*Item
+}
+
+// itemKey has the target too, since one manifest can be in several, and stay in one while it leaves another.
+type itemKey struct {
+	target   *model.Target
+	manifest *manifest.Object
 }
 
 // New reads nothing yet.
@@ -35,7 +41,7 @@ func New(cluster *model.Cluster) *Inventory {
 }
 
 func (inv *Inventory) item(o model.Object) *Item {
-	return inv.items.Get(o.Manifest, func() *Item { return newItem(o) })
+	return inv.items.Get(itemKey{o.Target, o.Manifest}, func() *Item { return newItem(o) })
 }
 
 // Edited returns the objects of some kinds whose manifests differ. With no kind, it returns all.

@@ -59,6 +59,7 @@ func (r *Rest) inFiles(names []string, word string, isPiece bool) bool {
 }
 
 // mayAnswer reports whether a unit's own text allows it to hold what any query asks for.
+// A query that it takes must have all of its neededPieces spelt, or the index of many would lose it.
 func (r *Rest) mayAnswer(m *candidate, asked *questions) bool {
 	own, objects := r.vocabularyOf(m.Inputs), m.madeFrom()
 	inDefinition := func(word string, isPiece bool) bool {

@@ -149,13 +149,23 @@ func (s *Snapshot) Resolve(name string) (string, bool, error) {
 			name = path.Join(target, name[len(known):])
 		default:
 			// Asking git takes a process for each name, and what the change adds is not ignored.
-			if (s.Next == nil || !s.Next.Lists(name) && !s.Next.folders[name]) && len(s.Ignored(name)) > 0 {
+			if (s.Next == nil || !s.Next.listsAllOnDisk(name)) && len(s.Ignored(name)) > 0 {
 				return s.disk.Resolve(name)
 			}
 			return "", false, fs.ErrNotExist
 		}
 	}
 	return "", false, files.ErrLinkLoop
+}
+
+// listsAllOnDisk reports whether it has every file that the disk has at or below a name.
+func (s *Snapshot) listsAllOnDisk(name string) bool {
+	return s.Lists(name) || s.folders[name] && fs.WalkDir(os.DirFS(string(s.disk)), name, func(below string, found fs.DirEntry, err error) error {
+		if err == nil && !found.IsDir() && !s.Lists(below) {
+			return fs.ErrExist
+		}
+		return err
+	}) == nil
 }
 
 func (s *Snapshot) readLink(name string) (target string, err error) {

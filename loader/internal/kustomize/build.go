@@ -123,11 +123,7 @@ func (p *plan) build() render.Result {
 func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) {
 	built, err := parallel.Abandon(p.setting.Context, func() ([]incremental.Object, error) {
 		defer lockSchema(root)()
-		var built []incremental.Object
-		err := crash.Guard(func() (err error) {
-			built, err = p.Cache.builder.Build(shownLayer{system, root})
-			return err
-		})
+		built, err := p.runIncrementally(root, system)
 		// kustomize would take the square of the objects to say again what its own transformers have said.
 		if err == nil || hasKnownCause(err) {
 			return built, err
@@ -142,6 +138,11 @@ func (p *plan) run(root *layer, system *fileSystem) ([]*manifest.Object, error) 
 		return render.FromJSON(&manifest.Object{APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Text: p.restoreSchemas(o.JSON)},
 			func(manifest.Path) manifest.Location { return root.written[0].locate(nil) })
 	}), err
+}
+
+func (p *plan) runIncrementally(root *layer, system *fileSystem) (objects []incremental.Object, err error) {
+	defer crash.Catch(&err)
+	return p.Cache.builder.Build(shownLayer{system, root})
 }
 
 func (p *plan) runKustomize(root *layer, system *fileSystem) (objects []incremental.Object, err error) {

@@ -77,6 +77,7 @@ type cause struct {
 	message string
 }
 
+// causes also end an incremental build for good, so each has to be one that the whole of kustomize fails on too.
 var causes = []cause{
 	{document.Pattern(`already registered id: ` + objectID), "$kind $name is defined twice"},
 	{document.Pattern(`no matches for \w+ ` + objectID), "a patch is for $kind $name, which is not among the resources"},

@@ -37,7 +37,7 @@ func compareBuilds(t *testing.T, folder string, cache *Cache) (count tally) {
 		}
 		p.setSchemasAside()
 		defer lockSchema(root)()
-		got, gotErr := cache.builder.Build(shownLayer{p.fileSystem(nil), root})
+		got, gotErr := p.runIncrementally(root, p.fileSystem(nil))
 		want, wantErr := p.runKustomize(root, p.fileSystem(nil))
 		switch {
 		case gotErr != nil && wantErr == nil && !hasKnownCause(gotErr):

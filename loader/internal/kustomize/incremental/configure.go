@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/resource"
+
 	"sigs.k8s.io/kustomize/api/builtins"
 	"sigs.k8s.io/kustomize/api/ifc"
 	"sigs.k8s.io/kustomize/api/provider"
@@ -137,7 +139,13 @@ func (c configured) step() (step, error) {
 		selects, err := running(c.ImageTag.Name)
 		return &objectStep{selects, through(t)}, err
 	case c.kind == hasher:
-		return &objectStep{selection{picks: func(o *object) bool { return o.resource.NeedHashSuffix() }}, through(t)}, nil
+		return &objectStep{selection{picks: func(o *object) bool { return o.resource.NeedHashSuffix() }}, editing(func(r *resource.Resource) error {
+			// The hash of any other kind covers the lines and columns of its nodes.
+			if r.GetKind() != "ConfigMap" && r.GetKind() != "Secret" {
+				return errUnsupported
+			}
+			return t.Transform(factory().FromResource(r))
+		})}, nil
 	}
 	return &objectStep{everything, through(t)}, nil
 }

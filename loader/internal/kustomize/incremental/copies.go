@@ -21,12 +21,15 @@ type drafts struct {
 
 var idleDrafts = sync.Pool{New: func() any { return &drafts{} }}
 
-// newDrafts needs a call of discard, after which none of the copies may be used.
-func newDrafts() *drafts { return idleDrafts.Get().(*drafts) }
-
-func (d *drafts) discard() {
-	d.nodes, d.links = d.nodes[:0], d.links[:0]
-	idleDrafts.Put(d)
+// withDrafts lends drafts to work, whose result must hold none of their nodes. An error may, so they are then not used again.
+func withDrafts[T any](work func(*drafts) (T, error)) (T, error) {
+	d := idleDrafts.Get().(*drafts)
+	result, err := work(d)
+	if err == nil {
+		d.nodes, d.links = d.nodes[:0], d.links[:0]
+		idleDrafts.Put(d)
+	}
+	return result, err
 }
 
 // take returns the next part of a block of memory. The parts of a full block stay where they are.
@@ -83,13 +86,13 @@ func (o *object) holding(top *yaml.Node) *resource.Resource {
 
 // edit returns what a change makes of an object.
 func (o *object) edit(change func(*resource.Resource) error) (*object, error) {
-	d := newDrafts()
-	defer d.discard()
-	r := d.of(o)
-	if err := change(r); err != nil {
-		return nil, err
-	}
-	return o.become(r), nil
+	return withDrafts(func(d *drafts) (*object, error) {
+		r := d.of(o)
+		if err := change(r); err != nil {
+			return nil, err
+		}
+		return o.become(r), nil
+	})
 }
 
 // become makes an object of an edited draft. It keeps the nodes of the object wherever the edit left them alone, and gives
@@ -101,7 +104,7 @@ func (o *object) become(r *resource.Resource) *object {
 	case isSame(r.YNode(), o.resource.YNode()):
 		return o
 	}
-	k := keeper{before: o.repeated, now: repeatedIn(r.YNode())}
+	k := keeper{before: o.repeated, now: markRepeated(r.YNode())}
 	return freeze(o.holding(k.keep(r.YNode(), o.resource.YNode())), k.kept())
 }
 
@@ -113,8 +116,8 @@ func isSame(a, b *yaml.Node) bool {
 	return a == b || isAlike(a, b) && slices.EqualFunc(a.Content, b.Content, isSame)
 }
 
-// repeatedIn marks the nodes that it has seen in their column, which nothing else reads. So they must be nobody else's.
-func repeatedIn(top *yaml.Node) (repeated nodeSet) {
+// markRepeated finds the nodes that repeat. It writes a mark into the column of each node, which nothing else reads, so they must be nobody else's.
+func markRepeated(top *yaml.Node) (repeated nodeSet) {
 	mark := -int(serials.Add(1))
 	var visit func(*yaml.Node)
 	visit = func(node *yaml.Node) {

@@ -42,12 +42,10 @@ func (b *Builder) finish(g *gathering) (built []Object, err error) {
 var historyAnnotations = []string{"config.kubernetes.io/origin", "alpha.config.kubernetes.io/transformations"}
 
 // clean takes out kustomize's notes.
-func (o *object) clean() (*Object, error) {
+func (o *object) clean(d *drafts) (*Object, error) {
 	if kept, err := factory().RF().DropLocalNodes([]*yaml.RNode{&o.resource.RNode}); len(kept) == 0 {
 		return nil, err
 	}
-	d := newDrafts()
-	defer d.discard()
 	r := o.holding(d.withOwnMetadata(o.resource.YNode()))
 	annotations := r.GetAnnotations()
 	for _, note := range slices.Concat(resource.BuildAnnotations, historyAnnotations) {

@@ -3,6 +3,7 @@ package incremental
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,7 +119,11 @@ func scalarNode(value any) (yaml.Node, error) {
 	if text, isText := value.(string); isText && isWord(text) {
 		return yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: text}, nil
 	}
-	return remember(&scalars, value, func() (yaml.Node, error) {
+	key := value
+	if number, isNumber := value.(float64); isNumber {
+		key = math.Float64bits(number) // As a key, -0 would equal 0.
+	}
+	return remember(&scalars, key, func() (yaml.Node, error) {
 		holder, err := yaml.FromMap(map[string]any{"value": value})
 		if err != nil {
 			return yaml.Node{}, err
@@ -174,56 +179,57 @@ func toNode(value any) (_ *yaml.Node, err error) {
 	return &node, err
 }
 
-// throughJSON gives the nodes that a trip through JSON would, or nil where it is in doubt. It keeps those that the
-// trip leaves as they are, unless they repeat.
+// throughJSON gives the nodes that a trip through JSON would, but for the order of keys, or nil where it is in doubt.
+// It keeps those that the trip leaves as they are, unless they repeat.
 func throughJSON(node *yaml.Node, repeated nodeSet) *yaml.Node {
 	var read yaml.Node
-	isKept := !repeated[node]
-	switch node.Kind {
-	case yaml.ScalarNode:
-		tag, isSure := scalarTag(node)
-		if !isSure {
-			return nil
-		}
-		var err error
-		if tag == yaml.NodeTagString && isWord(node.Value) {
-			read = yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: node.Value}
-		} else if read, err = scalarNode(valueOf(tag, node.Value)); err != nil {
-			return nil
-		}
-	case yaml.MappingNode, yaml.SequenceNode:
-		var buffer [16][2]*yaml.Node
-		if node.Kind == yaml.SequenceNode && node.ShortTag() != yaml.NodeTagSeq || !isKept {
-			return nil
-		} else if node.Kind == yaml.MappingNode {
-			if _, isSure := sortedPairs(node, buffer[:0]); !isSure {
-				return nil
-			}
-		}
-		read = collection(node.Kind, node.Content)
-		for i, child := range node.Content {
-			now := child
-			if node.Kind == yaml.SequenceNode || i%2 == 1 {
-				now = throughJSON(child, repeated)
-			} else if child.Tag != yaml.NodeTagString || child.Style != 0 || hasComments(child) {
-				now = keyNode(child.Value)
-			}
-			if now == nil {
-				return nil
-			} else if now != child && isKept {
-				read.Content, isKept = slices.Clone(node.Content), false
-			}
-			if now != child {
-				read.Content[i] = now
-			}
-		}
-	default:
-		return nil
+	var isSure bool
+	if node.Kind == yaml.ScalarNode {
+		read, isSure = scalarThroughJSON(node)
+	} else if !repeated[node] {
+		read, isSure = collectionThroughJSON(node, repeated)
 	}
-	if isKept && isAlike(&read, node) && !hasComments(node) {
+	switch {
+	case !isSure:
+		return nil
+	case !repeated[node] && isAlike(&read, node) && slices.Equal(read.Content, node.Content) && !hasComments(node):
 		return node
 	}
 	return new(read)
+}
+
+func scalarThroughJSON(node *yaml.Node) (read yaml.Node, isSure bool) {
+	tag, isSure := scalarTag(node)
+	if !isSure || tag == yaml.NodeTagString && isWord(node.Value) {
+		return yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: node.Value}, isSure
+	}
+	read, err := scalarNode(valueOf(tag, node.Value))
+	return read, err == nil
+}
+
+func collectionThroughJSON(node *yaml.Node, repeated nodeSet) (read yaml.Node, isSure bool) {
+	if node.Kind == yaml.MappingNode {
+		var buffer [16][2]*yaml.Node
+		_, isSure = sortedPairs(node, buffer[:0])
+	} else {
+		isSure = node.Kind == yaml.SequenceNode && node.ShortTag() == yaml.NodeTagSeq
+	}
+	content, isCopy := node.Content, false
+	for i := 0; isSure && i < len(content); i++ {
+		child := content[i]
+		if node.Kind == yaml.SequenceNode || i%2 == 1 {
+			child = throughJSON(child, repeated)
+		} else if child.Tag != yaml.NodeTagString || child.Style != 0 || hasComments(child) {
+			child = keyNode(child.Value)
+		}
+		if isSure = child != nil; child != content[i] {
+			if !isCopy {
+				content, isCopy = slices.Clone(content), true
+			}
+			content[i] = child
+		}
+	}
+	return collection(node.Kind, content), isSure
 }
 
 // valueOf decodes a scalar of which scalarTag is sure.

@@ -36,12 +36,13 @@ var serials atomic.Uint64
 // freeze takes over a resource.
 func freeze(r *resource.Resource, repeated nodeSet) *object {
 	o := &object{resource: r, serial: serials.Add(1), ids: append(r.PrevIds(), r.CurId()), repeated: repeated}
-	o.key, o.finished, o.words = identityOf(o.id()), sync.OnceValues(o.clean), sync.OnceValue(func() []string { return wordsIn(r.YNode()) })
+	o.finished = sync.OnceValues(func() (*Object, error) { return withDrafts(o.clean) })
+	o.key, o.words = identityOf(o.id()), sync.OnceValue(func() []string { return wordsIn(r.YNode()) })
 	return o
 }
 
 // adopt takes over a resource that kustomize has made.
-func adopt(r *resource.Resource) *object { return freeze(r, repeatedIn(r.YNode())) }
+func adopt(r *resource.Resource) *object { return freeze(r, markRepeated(r.YNode())) }
 
 func (o *object) id() resid.ResId { return o.ids[len(o.ids)-1] }
 

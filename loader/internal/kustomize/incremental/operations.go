@@ -69,8 +69,10 @@ func plainOperation(written jsonpatch.Operation) *operation {
 
 // applyTo patches an object. kustomize's notes on it outlast the patch, and one of them is its id if that is asked for.
 func (all *operations) applyTo(o *object, storesID bool) (*object, error) {
-	d := newDrafts()
-	defer d.discard()
+	return withDrafts(func(d *drafts) (*object, error) { return all.applyWith(d, o, storesID) })
+}
+
+func (all *operations) applyWith(d *drafts, o *object, storesID bool) (*object, error) {
 	r := o.holding(d.withOwnMetadata(o.resource.YNode()))
 	if storesID {
 		r.StorePreviousId()
@@ -95,7 +97,7 @@ func (all *operations) applyTo(o *object, storesID bool) (*object, error) {
 	if err := setAnnotations(&r.RNode, annotations); err != nil || r.IsNilOrEmpty() {
 		return nil, errUnsupported
 	}
-	// Only the metadata is a draft's. It shares nodes with no other part, since the trip through JSON parts them all.
+	// Only the metadata is a draft's: a plain operation moves no node out of it, and the library's result is all new.
 	top = r.YNode()
 	at := placeOf(top, yaml.MetadataField)
 	top.Content[at] = (&keeper{before: o.repeated}).keep(top.Content[at], fieldOf(o.resource.YNode(), yaml.MetadataField))

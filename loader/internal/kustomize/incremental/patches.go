@@ -93,6 +93,7 @@ func isLiteral(pattern string) bool { return pattern != "" && regexp.QuoteMeta(p
 func (c configured) replacementStep() (step, error) {
 	var tests []func(resid.ResId) bool
 	var names []string
+	var sources []*types.SourceSelector
 	for _, field := range c.Replacements {
 		all := []types.Replacement{field.Replacement}
 		if text := c.files[field.Path]; field.Path != "" && yaml.Unmarshal(text, &all[0]) != nil && yaml.Unmarshal(text, &all) != nil {
@@ -100,10 +101,7 @@ func (c configured) replacementStep() (step, error) {
 		}
 		for _, replacement := range all {
 			if source := replacement.Source; source != nil {
-				names = append(names, source.Name)
-				tests = append(tests, func(id resid.ResId) bool {
-					return id.IsSelected(&source.Gvk) && cmp.Or(source.Name, id.Name) == id.Name
-				})
+				sources, names, tests = append(sources, source), append(names, source.Name), append(tests, isSource(source))
 			}
 			for _, target := range replacement.Targets {
 				if target == nil || target.Select == nil {
@@ -125,5 +123,11 @@ func (c configured) replacementStep() (step, error) {
 	involves.picks = func(o *object) bool {
 		return slices.ContainsFunc(tests, func(test func(resid.ResId) bool) bool { return slices.ContainsFunc(o.ids, test) })
 	}
-	return &jointStep{configured: c, involves: involves}, nil
+	return &jointStep{configured: c, involves: involves, sources: sources}, nil
+}
+
+func isSource(source *types.SourceSelector) func(resid.ResId) bool {
+	return func(id resid.ResId) bool {
+		return id.IsSelected(&source.Gvk) && cmp.Or(source.Name, id.Name) == id.Name
+	}
 }

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -119,20 +120,20 @@ func (b *Builder) fixReferences(g *gathering) ([]*object, error) {
 }
 
 func (from *referrer) pointingTo(candidates []*object) (*object, error) {
-	d := newDrafts()
-	defer d.discard()
-	_, all, err := d.thaw(lists.Map(candidates, (*object).heading)...)
-	if err != nil {
-		return nil, err
-	}
-	return from.edit(func(r *resource.Resource) error {
-		reachable, err := all.SubsetThatCouldBeReferencedByResource(r)
+	return withDrafts(func(d *drafts) (*object, error) {
+		r := d.of(from.object)
+		_, all, err := d.thaw(lists.Map(candidates, (*object).heading)...)
+		reachable, reachErr := all.SubsetThatCouldBeReferencedByResource(r)
+		err = cmp.Or(err, reachErr)
 		for i := 0; err == nil && i < len(from.filters); i++ {
 			filter := from.filters[i]
 			filter.Referrer, filter.ReferralCandidates = r, reachable
 			err = r.ApplyFilter(filter)
 		}
-		return err
+		if err != nil {
+			return nil, err
+		}
+		return from.become(r), nil
 	})
 }
 

@@ -5,6 +5,10 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/utils"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 
@@ -49,7 +53,9 @@ func (s *objectStep) apply(g *gathering) error {
 type jointStep struct {
 	configured
 	involves selection
-	results  parallel.Memo[string, outcome[[]*object]]
+	// sources are those of its replacements.
+	sources []*types.SourceSelector
+	results parallel.Memo[string, outcome[[]*object]]
 }
 
 func keyOf(objects []*object) string {
@@ -64,27 +70,45 @@ func (s *jointStep) apply(g *gathering) error {
 	places := g.where(s.involves)
 	objects := g.at(places)
 	changed, err := remember(&s.results, keyOf(objects), func() ([]*object, error) {
-		// These plugins write to their own patches, so each run gets a new one.
-		t, err := s.transformer()
-		d := newDrafts()
-		defer d.discard()
-		copies, all, copyErr := d.thaw(objects...)
-		if err = cmp.Or(err, copyErr); err == nil {
-			err = t.Transform(all)
-		}
-		if err != nil {
-			return nil, err
-		}
-		results := make([]*object, len(copies))
-		for i, r := range copies {
-			results[i] = objects[i].become(r)
-		}
-		return results, nil
+		return withDrafts(func(d *drafts) ([]*object, error) { return s.run(d, objects) })
 	})
 	if err != nil {
 		return err
 	}
 	return g.replace(places, changed)
+}
+
+func (s *jointStep) run(d *drafts, objects []*object) ([]*object, error) {
+	if slices.ContainsFunc(objects, s.declines) {
+		return nil, errUnsupported
+	}
+	// These plugins write to their own patches, so each run gets a new one.
+	t, err := s.transformer()
+	copies, all, copyErr := d.thaw(objects...)
+	if err = cmp.Or(err, copyErr); err == nil {
+		err = t.Transform(all)
+	}
+	if err != nil {
+		return nil, err
+	}
+	results := make([]*object, len(copies))
+	for i, r := range copies {
+		results[i] = objects[i].become(r)
+	}
+	return results, nil
+}
+
+// declines reports whether a replacement may copy a map or a list of an object. That can go into YAML text, which
+// would show the comments and the order of keys, and objects here keep neither.
+func (s *jointStep) declines(o *object) bool {
+	return slices.ContainsFunc(s.sources, func(source *types.SourceSelector) bool {
+		if !slices.ContainsFunc(o.ids, isSource(source)) {
+			return false
+		}
+		path := utils.SmarterPathSplitter(cmp.Or(source.FieldPath, types.DefaultReplacementFieldPath), ".")
+		value, err := o.resource.Pipe(yaml.Lookup(path...))
+		return err == nil && value != nil && value.YNode().Kind != yaml.ScalarNode
+	})
 }
 
 // generatorStep adds an object, or merges it into the one that has had its name.

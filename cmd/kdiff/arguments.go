@@ -47,9 +47,11 @@ func (s *session) nameComparison(revisions loader.Revisions, paths []string) {
 		arguments = append(arguments, "--")
 	}
 	// No arguments name a comparison too, so the list stays empty and not nil.
-	if s.arguments = append(arguments, paths...); slices.ContainsFunc(s.arguments, isStream) {
-		s.arguments = nil
+	arguments = append(arguments, paths...)
+	if slices.ContainsFunc(arguments, isStream) {
+		arguments = nil
 	}
+	s.arguments = arguments
 }
 
 func isStream(path string) bool {

@@ -10,7 +10,7 @@ const (
 	// heapAllowance is how large the heap may get, however little of it is in use.
 	heapAllowance = 200 << 20
 	// leastGrowth is how far a heap past that may outgrow what is in use, in percent.
-	leastGrowth = 150
+	leastGrowth = 100
 	// smallestHeap is the least that the runtime counts with.
 	smallestHeap = 4 << 20
 )

@@ -121,7 +121,7 @@ func (k kindInRelease) at(field fieldName, goType reflect.Type) *Absences {
 // Unknown returns the fields of a manifest that the release does not have yet. Strict decoding refuses them.
 func (a *Absences) Unknown(object manifest.Fields) []AbsentField {
 	var unknown []AbsentField
-	a.walk(object, make(manifest.Path, 0, 16), func(at *Absences, path manifest.Path, _ tree.Value) bool {
+	a.visit(object, func(at *Absences, path manifest.Path, _ tree.Value) bool {
 		if at.since != 0 {
 			unknown = append(unknown, AbsentField{
 				Path: tree.Named(object, path), Since: at.since,
@@ -163,7 +163,7 @@ type gatedUse struct {
 
 func (a *Absences) gatedUses(object manifest.Fields) []gatedUse {
 	var uses []gatedUse
-	a.walk(object, make(manifest.Path, 0, 16), func(at *Absences, path manifest.Path, value tree.Value) bool {
+	a.visit(object, func(at *Absences, path manifest.Path, value tree.Value) bool {
 		if at.gate != nil && value != nil && (at.gate.idle == nil || !at.gate.idle(path, value)) {
 			uses = append(uses, gatedUse{at, slices.Clone(path)})
 		}
@@ -172,7 +172,11 @@ func (a *Absences) gatedUses(object manifest.Fields) []gatedUse {
 	return uses
 }
 
-// walk calls visit at each absent field, and goes inside if it says so. The path is valid only during the call.
+// visit calls a function at each absent field, and goes inside if it says so. The path is valid only during the call.
+func (a *Absences) visit(object manifest.Fields, visit func(*Absences, manifest.Path, tree.Value) bool) {
+	tree.WithRoom(func(path manifest.Path) { a.walk(object, path, visit) })
+}
+
 func (a *Absences) walk(value tree.Value, path manifest.Path, visit func(*Absences, manifest.Path, tree.Value) bool) {
 	if a == nil || (a.since != 0 || a.gate != nil) && !visit(a, path, value) {
 		return

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/kdiff/kdiff/loader/manifest"
 )
@@ -128,6 +129,15 @@ func walk(node Value, path manifest.Path, visit func(manifest.Path, Value)) {
 	default:
 		visit(path, node)
 	}
+}
+
+var rooms = sync.Pool{New: func() any { return new([16]manifest.Step) }}
+
+// WithRoom lends a walk an empty path that can grow without allocating. The path is valid only during the call.
+func WithRoom(walk func(manifest.Path)) {
+	room := rooms.Get().(*[16]manifest.Step)
+	defer rooms.Put(room)
+	walk(room[:0])
 }
 
 // JSON gives a value as compact JSON, with its keys sorted.

@@ -69,10 +69,14 @@ func (w *write) landedWhole(before, after manifest.Fields) bool {
 	if !w.mergedPlainly || w.lastApplied == nil || versionOf(w.lastApplied) != versionOf(after) {
 		return false
 	}
-	before, after = w.resource.kind().Unfold(before), w.resource.kind().Unfold(after)
+	kind := w.resource.kind()
+	before, after = kind.Unfold(before), kind.Unfold(after)
+	holds := func(stored manifest.Fields, path manifest.Path, value tree.Value) bool {
+		isScalar := value != nil && tree.Map(value) == nil && tree.List(value) == nil
+		return isScalar && tree.Equal(tree.Lookup(stored, path), kind.Respell(path, value))
+	}
 	return !slices.ContainsFunc(diff.Values(w.lastApplied, w.New), func(edit diff.Difference) bool {
-		isScalar := func(value tree.Value) bool { return value != nil && tree.Map(value) == nil && tree.List(value) == nil }
-		return !isScalar(edit.Old) || !isScalar(edit.New) || !tree.Equal(tree.Lookup(before, edit.Path), edit.Old) || !tree.Equal(tree.Lookup(after, edit.Path), edit.New)
+		return !holds(before, edit.Path, edit.Old) || !holds(after, edit.Path, edit.New)
 	})
 }
 

@@ -2,7 +2,6 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -53,12 +52,20 @@ func holdsMaps(items []tree.Value) bool {
 }
 
 func (d *differences) fields(path manifest.Path, before, after manifest.Fields) {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if !tree.Equal(before[name], after[name]) {
-			d.values(path.Field(name), before[name], after[name])
+	var changed []string
+	for name, value := range before {
+		if !tree.Equal(value, after[name]) {
+			changed = append(changed, name)
 		}
+	}
+	for name, value := range after {
+		if _, isOld := before[name]; !isOld && value != nil {
+			changed = append(changed, name)
+		}
+	}
+	slices.Sort(changed)
+	for _, name := range changed {
+		d.values(path.Field(name), before[name], after[name])
 	}
 }
 

@@ -50,12 +50,13 @@ func (n *Node) addPort(path manifest.Path, name string, number int32, numberFiel
 	if n.Ports == nil {
 		n.Ports = map[PortName]manifest.Path{}
 	}
-	for _, protocol := range []corev1.Protocol{"", cmp.Or(protocol, corev1.ProtocolTCP)} {
-		if name != "" {
-			n.Ports[PortName{name, protocol}] = path.Field("name")
-		}
-		n.Ports[PortName{strconv.Itoa(int(number)), protocol}] = path.Field(numberField)
+	add := func(name string, path manifest.Path) {
+		n.Ports[PortName{name, ""}], n.Ports[PortName{name, cmp.Or(protocol, corev1.ProtocolTCP)}] = path, path
 	}
+	if name != "" {
+		add(name, path.Field("name"))
+	}
+	add(strconv.Itoa(int(number)), path.Field(numberField))
 }
 
 // usePort leaves out the selectors that are absent.

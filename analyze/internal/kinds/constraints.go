@@ -173,7 +173,7 @@ func (p *place) uniqueBy(identity func(item tree.Value) tree.Value) {
 
 // keyIs checks the key under which a map holds the value.
 func (p *place) keyIs(valid format) *place {
-	if problem := valid(p.step.Field); problem != "" {
+	if problem := valid(p.field); problem != "" {
 		p.fail(problem)
 	}
 	return p

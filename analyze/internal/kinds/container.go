@@ -92,7 +92,7 @@ func checkRestartRules(container *place) {
 	policy.failIf(!policy.set(), "is required beside restartPolicyRules")
 	if container.since(36) {
 		actions = append(actions, "RestartAllContainers")
-	} else if policy.value == "Always" && container.parent.step.Field == "initContainers" {
+	} else if policy.value == "Always" && container.parent.field == "initContainers" {
 		rules.forbid("on an init container with restartPolicy Always", policy)
 	}
 	rules.atMostItems(20)
@@ -118,7 +118,7 @@ func checkHostPorts(spec *place, containers ...*place) {
 			wanted := socket{port.at("protocol").value, port.at("hostIP").value, hostPort.value}
 			hostPort.failIf(taken[wanted], "is already taken by another port of the pod")
 			taken[wanted] = true
-			if container.parent.step.Field == "containers" && spec.at("hostNetwork").bool() {
+			if container.parent.field == "containers" && spec.at("hostNetwork").bool() {
 				hostPort.failIf(hostPort.value != number.value, "must equal containerPort when hostNetwork is true", number)
 			}
 		}
@@ -143,7 +143,7 @@ func checkProbe(probe *place) {
 		probe.at(name).atLeast(0)
 	}
 	grace, successes := probe.at("terminationGracePeriodSeconds"), probe.at("successThreshold")
-	if probe.step.Field == "readinessProbe" {
+	if probe.field == "readinessProbe" {
 		grace.forbid("on a readiness probe")
 	} else {
 		grace.atLeast(1)

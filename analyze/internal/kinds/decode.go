@@ -22,9 +22,12 @@ import (
 
 // Decode returns a copy of fields as the server would write it back: empty values dropped and
 // quantities in their usual spelling. What does not decode is a fault, and is left out.
-func (k *Kind) Decode(fields manifest.Fields) (manifest.Fields, []Fault) {
-	d := decoder{path: make(manifest.Path, 0, 16)}
-	decoded := d.object(k.shape, fields)
+func (k *Kind) Decode(fields manifest.Fields) (decoded manifest.Fields, faults []Fault) {
+	var d decoder
+	tree.WithRoom(func(path manifest.Path) {
+		d.path = path
+		decoded = d.object(k.shape, fields)
+	})
 	slices.SortFunc(d.faults, func(a, b Fault) int { return cmp.Compare(a.Path.String(), b.Path.String()) })
 	return decoded, d.faults
 }
@@ -32,7 +35,7 @@ func (k *Kind) Decode(fields manifest.Fields) (manifest.Fields, []Fault) {
 // Overflows lists the whole numbers in a manifest that are too large for the 32 bits of their fields.
 func (k *Kind) Overflows(fields manifest.Fields) (paths []manifest.Path) {
 	tree.Walk(fields, func(path manifest.Path, value tree.Value) {
-		if number := tree.Int(value); number != int64(int32(number)) && k.shape.holdsInt32(path) {
+		if number := tree.Int(value); number != int64(int32(number)) && k.shape.holds(int32Form, path) {
 			paths = append(paths, slices.Clone(path))
 		}
 	})
@@ -40,7 +43,18 @@ func (k *Kind) Overflows(fields manifest.Fields) (paths []manifest.Path) {
 	return paths
 }
 
-func (s *shape) holdsInt32(path manifest.Path) bool {
+// Respell gives a quantity at path its usual spelling, and returns any other value as it is.
+func (k *Kind) Respell(path manifest.Path, value tree.Value) tree.Value {
+	if !k.shape.holds(quantityForm, path) {
+		return value
+	}
+	if amount, ok := quantityOf(value); ok {
+		return amount.String()
+	}
+	return value
+}
+
+func (s *shape) holds(wanted form, path manifest.Path) bool {
 	for _, step := range path {
 		switch {
 		case s.element != nil:
@@ -51,7 +65,7 @@ func (s *shape) holdsInt32(path manifest.Path) bool {
 			return false
 		}
 	}
-	return s.form == int32Form
+	return s.form == wanted
 }
 
 type decoder struct {

@@ -67,7 +67,7 @@ func SameAmount(path manifest.Path, a, b tree.Value) bool {
 func (p *place) keepAbsent(old manifest.Fields) {
 	if was, _ := tree.At(old, p.path()); old != nil && was == nil && p.value != nil && p.len() == 0 {
 		p.review.faults = append(p.review.faults, Fault{
-			Cause: Immutable, Path: p.path(), Fix: "remove the empty " + p.step.Field + " from the manifest",
+			Cause: Immutable, Path: p.path(), Fix: "remove the empty " + p.field + " from the manifest",
 			Message: "cannot change, and the server takes an empty map to differ from none",
 		})
 	}

@@ -15,7 +15,9 @@ import (
 type place struct {
 	value  tree.Value
 	parent *place
-	step   manifest.Step
+	// field is the place's key in a map, and index its position in a list, or -1.
+	field  string
+	index  int
 	review *review
 }
 
@@ -33,7 +35,7 @@ func newRoot(object, old manifest.Fields, minor release.Minor) *place {
 
 func (p *place) at(field string) *place {
 	fields, _ := p.value.(manifest.Fields)
-	return &place{value: fields[field], parent: p, step: manifest.Step{Field: field}, review: p.review}
+	return &place{value: fields[field], parent: p, field: field, index: -1, review: p.review}
 }
 
 func (p *place) down(fields ...string) *place {
@@ -44,7 +46,7 @@ func (p *place) down(fields ...string) *place {
 }
 
 func (p *place) item(index int) *place {
-	item := &place{parent: p, step: manifest.Step{IsItem: true, Index: index}, review: p.review}
+	item := &place{parent: p, index: index, review: p.review}
 	if items := tree.List(p.value); index < len(items) {
 		item.value = items[index]
 	}
@@ -79,7 +81,7 @@ func (p *place) keysWith(was manifest.Fields) []string {
 func (p *place) path() manifest.Path {
 	var path manifest.Path
 	for ; p.parent != nil; p = p.parent {
-		path = append(path, p.step)
+		path = append(path, manifest.Step{Field: p.field, IsItem: p.index >= 0, Index: max(p.index, 0)})
 	}
 	slices.Reverse(path)
 	return path

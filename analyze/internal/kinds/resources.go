@@ -78,7 +78,7 @@ func checkResources(resources, spec *place) {
 		declared := slices.ContainsFunc(mapsIn(spec.value, "resourceClaims"), func(entry manifest.Fields) bool { return entry["name"] == name.value })
 		name.failIf(name.set() && !declared, "is not one of the pod's resourceClaims")
 		// An item without a request stands for the whole claim.
-		claim.failIf(slices.ContainsFunc(mapsIn(claims.value)[:claim.step.Index], func(earlier manifest.Fields) bool {
+		claim.failIf(slices.ContainsFunc(mapsIn(claims.value)[:claim.index], func(earlier manifest.Fields) bool {
 			return earlier["name"] == name.value && (earlier["request"] == request.value || earlier["request"] == nil || !request.set())
 		}), "repeats an earlier item")
 	}

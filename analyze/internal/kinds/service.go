@@ -116,7 +116,7 @@ func checkService(service *place) {
 	checkBalancer(service)
 	annotations := service.down("metadata", "annotations")
 	mode, hints := annotations.at(corev1.AnnotationTopologyMode), annotations.at(corev1.DeprecatedAnnotationTopologyAwareHints)
-	mode.failIf(mode.value != nil && hints.value != nil && mode.value != hints.value, "must be the same as the annotation "+hints.step.Field, hints)
+	mode.failIf(mode.value != nil && hints.value != nil && mode.value != hints.value, "must be the same as the annotation "+hints.field, hints)
 }
 
 func checkServicePorts(spec *place) {
@@ -207,10 +207,10 @@ func checkServiceAddresses(spec *place) {
 	} else {
 		address.is(ipAddress)
 		for item := range addresses.items() {
-			if item.step.Index > 0 {
+			if item.index > 0 {
 				item.is(ipAddress)
 			}
-			family := families.item(item.step.Index)
+			family := families.item(item.index)
 			family.failIf(family.set() && ipAddress(item.text()) == "" && familyOf(item.text()) != family.value, "must be the family of the address in clusterIPs", item)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // checkVendorSource checks the sources that stand for one storage product, in a pod or a PersistentVolume.
 func checkVendorSource(source *place, volumeName string) {
-	switch source.step.Field {
+	switch source.field {
 	case "awsElasticBlockStore", "gcePersistentDisk":
 		source.at("partition").between(0, 255)
 	case "azureDisk":

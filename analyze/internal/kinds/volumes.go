@@ -116,9 +116,9 @@ func checkOneSource(volume *place, sources []string, volumeName string) {
 }
 
 func checkSource(source *place, volumeName string) {
-	source.requires(sourceNeeds[source.step.Field]...)
+	source.requires(sourceNeeds[source.field]...)
 	checkFileMode(source.at("defaultMode"))
-	switch source.step.Field {
+	switch source.field {
 	case "emptyDir":
 		source.at("sizeLimit").notNegative()
 	case "hostPath":
@@ -160,7 +160,7 @@ func checkFiles(source *place) {
 	for file := range source.at("items").items() {
 		file.at("path").required().is(projectedPath)
 		checkFileMode(file.at("mode"))
-		if source.step.Field != "downwardAPI" {
+		if source.field != "downwardAPI" {
 			file.requires("key")
 			continue
 		}

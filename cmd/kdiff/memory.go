@@ -8,7 +8,7 @@ import (
 
 const (
 	// heapAllowance is how large the heap may get, however little of it is in use.
-	heapAllowance = 200 << 20
+	heapAllowance = 256 << 20
 	// leastGrowth is how far a heap past that may outgrow what is in use, in percent.
 	leastGrowth = 100
 	// smallestHeap is the least that the runtime counts with.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,6 +50,7 @@ type shape struct {
 
 type member struct {
 	name               string
+	index              []int
 	shape              *shape
 	pointer, omitEmpty bool
 	patch              strategicpatch.PatchMeta
@@ -81,7 +83,7 @@ func makeShape(goType reflect.Type) *shape {
 	switch made.form {
 	case structForm:
 		made.fields = map[string]*member{}
-		made.addMembers(goType)
+		made.addMembers(goType, nil)
 	case mapForm, listForm:
 		made.element = makeShape(goType.Elem())
 	}
@@ -120,18 +122,20 @@ func formOf(goType reflect.Type) form {
 	}
 }
 
-func (s *shape) addMembers(goType reflect.Type) {
+// addMembers takes the fields of a struct, which is embedded at an index unless it is the shape's own.
+func (s *shape) addMembers(goType reflect.Type, embedded []int) {
 	for field := range goType.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		index := slices.Concat(embedded, field.Index)
 		if name == "" && field.Anonymous {
-			s.addMembers(field.Type)
+			s.addMembers(field.Type, index)
 			continue
 		}
 		if name == "" || name == "-" {
 			continue
 		}
 		added := &member{
-			name: name, shape: makeShape(field.Type),
+			name: name, index: index, shape: makeShape(field.Type),
 			pointer: field.Type.Kind() == reflect.Pointer, omitEmpty: strings.Contains(options, "omitempty"),
 		}
 		added.patch.SetPatchStrategies(strings.Split(field.Tag.Get("patchStrategy"), ","))

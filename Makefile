@@ -20,10 +20,12 @@ test:
 race:
 	CGO_ENABLED=1 go test -race ./...
 
+# The linters analyse every dependency too. A workspace of both modules has them do that once.
+lint: export GOWORK = $(CURDIR)/.tools/lint/go.work
 lint:
-	go vet ./...
-	golangci-lint run
-	$(TOOLS) go vet ./... && golangci-lint run
+	rm -rf .tools/lint && mkdir -p .tools/lint && go work init . conformance
+	go vet ./... ./conformance/...
+	golangci-lint run ./... ./conformance/...
 	actionlint
 	shellcheck action/*.sh .ci/run
 
